@@ -9,29 +9,18 @@ core_deps = [
 core_public_include = include_directories('include')
 core_include = [core_public_include, include_directories('.')]
 
-# Each family adds to these. Kernel sources are built once per CPU level.
+# Each folder adds to these. Kernel sources are built once per CPU level.
 core_sources = []
 core_kernel_sources = []
 core_generated_headers = []
 
+# The layers, lowest first: each includes only from itself and those before it.
 subdir('base')
-subdir('cluster')
-subdir('disease')
-subdir('depth')
-subdir('forest')
 subdir('image')
-subdir('lesion')
-subdir('model')
-subdir('morphology')
-subdir('nr')
-subdir('paint')
-subdir('record')
-subdir('regions')
-subdir('segmenters')
 subdir('stage')
-subdir('superpixels')
-subdir('svm')
-subdir('track')
+subdir('learn')
+subdir('measure')
+subdir('methods')
 
 cpu_levels = {'baseline': []}
 if host_machine.cpu_family() == 'x86_64'
@@ -74,3 +63,6 @@ agriseg_dep = declare_dependency(
   dependencies: [glib_dep, math_dep],
 )
 meson.override_dependency('agriseg', agriseg_dep)
+
+# For the plugin, the command and the tests, which also use headers that are not installed.
+agriseg_private_dep = declare_dependency(dependencies: agriseg_dep, include_directories: core_include)

@@ -1,4 +1,4 @@
-#include <agriseg/cpu.h>
+#include "base/cpu.h"
 
 const char *
 ags_cpu_level_name (AgsCpuLevel level)

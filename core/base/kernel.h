@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include <agriseg/cpu.h>
+#include "base/cpu.h"
 
 #define AGS_KERNEL(name) G_PASTE (name##_, AGS_LEVEL)
 

@@ -1,6 +1,6 @@
 #include "image/blur-kernels.h"
 
-#include <agriseg/blur.h>
+#include "image/blur.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "image/lab-kernels.h"
 
-#include <agriseg/lab.h>
+#include "image/lab.h"
 
 typedef struct {
   AgsPlane *lab;

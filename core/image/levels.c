@@ -1,6 +1,6 @@
 #include "image/levels-kernels.h"
 
-#include <agriseg/levels.h>
+#include "image/levels.h"
 
 typedef struct {
   AgsContext *context;

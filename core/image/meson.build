@@ -23,3 +23,6 @@ core_generated_headers += custom_target(input: 'pointwise.orc', output: 'pointwi
   command: orcc + ['--header', '-o', '@OUTPUT@', '@INPUT@'])
 core_sources += custom_target(input: 'pointwise.orc', output: 'pointwise-orc.c',
   command: orcc + ['--implementation', '-o', '@OUTPUT@', '@INPUT@'])
+
+subdir('components')
+subdir('morphology')

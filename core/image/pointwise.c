@@ -1,6 +1,6 @@
 #include "image/pointwise-orc.h"
 
-#include <agriseg/pointwise.h>
+#include "image/pointwise.h"
 
 /* On first use instead, ORC 0.4.33 would publish each program to other threads without a barrier.
  */

@@ -1,6 +1,6 @@
 #include "image/resize-kernels.h"
 
-#include <agriseg/resize.h>
+#include "image/resize.h"
 
 #include <math.h>
 #include <string.h>

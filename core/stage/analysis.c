@@ -1,7 +1,7 @@
+#include "image/lab.h"
+#include "image/pointwise.h"
+#include "image/resize.h"
 #include <agriseg/analysis.h>
-#include <agriseg/lab.h>
-#include <agriseg/pointwise.h>
-#include <agriseg/resize.h>
 
 const char *
 ags_plane_name (AgsPlaneId id)

@@ -1,5 +1,5 @@
+#include "image/resize.h"
 #include <agriseg/analysis.h>
-#include <agriseg/resize.h>
 
 #include <string.h>
 

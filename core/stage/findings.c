@@ -1,5 +1,5 @@
+#include "image/resize.h"
 #include <agriseg/findings.h>
-#include <agriseg/resize.h>
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 reader_deps = [
-  agriseg_dep,
+  agriseg_private_dep,
   cc.find_library('csv', has_headers: 'csv.h'),
   dependency('cairo'),
   dependency('gdk-pixbuf-2.0'),

@@ -45,6 +45,7 @@ if gst_analytics_dep.found()
 endif
 plugin_deps = [
   dependency('pangocairo'),
+  agriseg_private_dep,
   gst_agriseg_dep,
   gst_analytics_dep,
   gst_base_dep,

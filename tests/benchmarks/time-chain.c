@@ -6,7 +6,7 @@
 #include <gst/check/gstharness.h>
 #include <gst/video/video.h>
 
-#include <agriseg/cpu.h>
+#include "base/cpu.h"
 
 #include <json-glib/json-glib.h>
 #include <time.h>

@@ -2,7 +2,7 @@
  * thread, and then libsvm's cross-validation on its candidates. FILE holds rows of floats: the
  * class, and the scaled features. It prints the number of candidates, the best fitness, and the
  * CPU seconds of each. libsvm is timed on an even sample of a long list. */
-#include <agriseg/classifier.h>
+#include "methods/disease-svm/classifier.h"
 
 #include <libsvm/svm.h>
 

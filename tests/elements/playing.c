@@ -1,6 +1,7 @@
 /* Analysers that are changed while they play, and that play side by side. */
 #include "frames.h"
 
+#include "methods/disease-svm/classifier.h"
 #include <agriseg/disease.h>
 
 #include <gst/controller/controller.h>

@@ -24,7 +24,7 @@ end_to_end_tests = [
   'train',
 ]
 
-print_features = executable('print-features', 'print-features.c', dependencies: agriseg_dep)
+print_features = executable('print-features', 'print-features.c', dependencies: agriseg_private_dep)
 print_labels = executable('print-labels', 'print-labels.c', dependencies: readers_dep)
 
 foreach name : end_to_end_tests

@@ -1,6 +1,6 @@
 /* print-features RECIPE WIDTH HEIGHT FILE prints a leaf's features by name. FILE holds five planes
  * of bytes: red, green, blue, leaf and lesions. */
-#include <agriseg/leaf-features.h>
+#include "methods/disease-svm/leaf-features.h"
 
 #include <stdio.h>
 #include <string.h>

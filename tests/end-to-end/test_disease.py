@@ -221,5 +221,5 @@ def test_a_damaged_model_is_refused(model, fresh, tmp_path):
 
 
 def test_a_forest_is_refused(fresh):
-    forest = SOURCE / "core/model/bundled/green-apple.model"
+    forest = SOURCE / "core/methods/bundled/green-apple.model"
     assert "train-disease" in agriseg("classify", "--model", forest, fresh, status=1).stderr

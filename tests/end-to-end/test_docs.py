@@ -58,7 +58,7 @@ def inputs(tmp_path_factory):
     """Every file and folder that the pages name as an input, drawn."""
     top = tmp_path_factory.mktemp("inputs")
     apples = top / "DATA/apples-bbch76/train"
-    for folder in top / "docs", top / "core/model/bundled", apples / "boxes":
+    for folder in top / "docs", top / "core/methods/bundled", apples / "boxes":
         folder.mkdir(parents=True)
     boxes, size = "filename,x0,y0,x1,y1\n", (160, 120)
     for n in range(5):

@@ -9,7 +9,7 @@ import pytest
 from programs import BUILD, SOURCE, launch, run
 from skimage import measure, morphology
 
-SCHEMA = json.loads((SOURCE / "core/record/record.schema.json").read_text())
+SCHEMA = json.loads((SOURCE / "core/measure/record/record.schema.json").read_text())
 TRUTH = "seg-testsrc truth=true num-buffers=2"
 META = BUILD / "gst-plugins/meta"
 

@@ -1,6 +1,7 @@
 /* Loads the input as a model of each kind, and runs what loads on a small leaf. */
 #include "fuzzer.h"
 
+#include "methods/disease-svm/classifier.h"
 #include <agriseg/disease.h>
 #include <agriseg/forest.h>
 

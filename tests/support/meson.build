@@ -1,6 +1,7 @@
 test_support_deps = [
   dependency('gstreamer-check-1.0', version: gst_version),
   dependency('gstreamer-controller-1.0', version: gst_version),
+  agriseg_private_dep,
   gst_agriseg_dep,
   gst_analytics_dep,
 ]

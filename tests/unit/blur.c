@@ -1,6 +1,6 @@
 #include "planes.h"
 
-#include <agriseg/blur.h>
+#include "image/blur.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* Cross-validation, training and the classifier's file, on clouds of points. */
-#include <agriseg/classifier.h>
+#include "methods/disease-svm/classifier.h"
 #include <agriseg/error.h>
 
 #include <libsvm/svm.h>

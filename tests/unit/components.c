@@ -1,8 +1,8 @@
 /* Components, holes and distances against their naive definitions. */
 #include "planes.h"
 
-#include <agriseg/components.h>
-#include <agriseg/distance.h>
+#include "image/components/components.h"
+#include "image/morphology/distance.h"
 
 #include <math.h>
 

@@ -1,4 +1,5 @@
 /* The disease stage, on drawn leaves with their true leaf plane and mask. */
+#include "methods/disease-svm/classifier.h"
 #include <agriseg/disease.h>
 #include <agriseg/regions.h>
 

@@ -1,6 +1,6 @@
 #include "planes.h"
 
-#include <agriseg/fcm.h>
+#include "learn/fcm/fcm.h"
 
 enum {
   POINTS = 77,

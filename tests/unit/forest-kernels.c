@@ -1,6 +1,6 @@
 /* The forests' kernels against their definitions. */
-#include "forest/bagging.h"
-#include "forest/pool.h"
+#include "learn/forest/bagging.h"
+#include "learn/forest/pool.h"
 #include "planes.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "planes.h"
 
+#include "image/pointwise.h"
 #include <agriseg/forest.h>
-#include <agriseg/pointwise.h>
 
 static AgsContext *context;
 static const char *const class_names[] = { "rust", "mildew", NULL };

@@ -1,9 +1,9 @@
 #include "planes.h"
 
+#include "image/lab.h"
+#include "image/pointwise.h"
+#include "image/resize.h"
 #include <agriseg/frame.h>
-#include <agriseg/lab.h>
-#include <agriseg/pointwise.h>
-#include <agriseg/resize.h>
 
 #include <math.h>
 

@@ -2,7 +2,8 @@
 #include "planes.h"
 #include "stages.h"
 
-#include <agriseg/pointwise.h>
+#include "image/pointwise.h"
+#include "learn/fcm/fcm.h"
 #include <agriseg/refine.h>
 #include <agriseg/sffcm.h>
 #include <agriseg/superpixels.h>

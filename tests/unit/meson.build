@@ -26,11 +26,11 @@ unit_tests = [
 ]
 
 unit_support = static_library('unit-support', 'naive-levels.c', 'naive-morphology.c', 'planes.c',
-  'stages.c', dependencies: agriseg_dep)
+  'stages.c', dependencies: agriseg_private_dep)
 
 foreach name : unit_tests
   program = executable('test-' + name, name + '.c',
-    dependencies: [agriseg_dep, core_deps],
+    dependencies: [agriseg_private_dep, core_deps],
     include_directories: core_include,
     link_with: [unit_support, core_kernels],
   )

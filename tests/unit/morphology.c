@@ -1,7 +1,7 @@
 #include "naive-morphology.h"
 #include "planes.h"
 
-#include <agriseg/pointwise.h>
+#include "image/pointwise.h"
 
 static AgsContext *context;
 

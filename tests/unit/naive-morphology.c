@@ -2,7 +2,7 @@
 
 #include "planes.h"
 
-#include <agriseg/blur.h>
+#include "image/blur.h"
 
 #include <math.h>
 

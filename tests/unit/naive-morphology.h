@@ -1,7 +1,7 @@
 /* The definitions that the morphology kernels are held to. */
 #pragma once
 
-#include <agriseg/morphology.h>
+#include "image/morphology/morphology.h"
 
 AgsPlane *naive_spread (
     AgsContext *context, const AgsPlane *in, AgsOctagon shape, gboolean dilating);

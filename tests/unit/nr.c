@@ -2,10 +2,10 @@
 #include "planes.h"
 #include "stages.h"
 
+#include "image/lab.h"
+#include "image/pointwise.h"
 #include <agriseg/exg-otsu.h>
-#include <agriseg/lab.h>
 #include <agriseg/nr.h>
-#include <agriseg/pointwise.h>
 
 enum {
   LEAF = 0x3c8c32,

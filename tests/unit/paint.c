@@ -1,7 +1,7 @@
 /* The painter, against its definitions. */
 #include "planes.h"
 
-#include <agriseg/paint.h>
+#include "measure/paint/paint.h"
 
 #include <math.h>
 #include <string.h>

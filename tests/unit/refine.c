@@ -1,8 +1,8 @@
 #include "planes.h"
 
-#include <agriseg/pointwise.h>
+#include "image/pointwise.h"
+#include "image/resize.h"
 #include <agriseg/refine.h>
-#include <agriseg/resize.h>
 
 #include <libsvm/svm.h>
 

@@ -1,9 +1,9 @@
 /* What must hold for any mask, with planes of any size beside it. */
 #include "planes.h"
 
+#include "image/resize.h"
 #include <agriseg/record.h>
 #include <agriseg/regions.h>
-#include <agriseg/resize.h>
 
 /* Blocks of random size that hold 0, or else 1 to @n_values, or 255 if that is 1. */
 static AgsPlane *

@@ -1,10 +1,10 @@
 /* seg-regions' stage, on shapes whose answers are known and against pixel-by-pixel definitions. */
 #include "planes.h"
 
-#include <agriseg/components.h>
-#include <agriseg/pointwise.h>
+#include "image/components/components.h"
+#include "image/pointwise.h"
+#include "image/resize.h"
 #include <agriseg/regions.h>
-#include <agriseg/resize.h>
 
 enum {
   WIDTH = 401,

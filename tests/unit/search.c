@@ -1,5 +1,5 @@
 /* The searches, on functions whose best point is known. */
-#include <agriseg/search.h>
+#include "learn/search/search.h"
 
 #include <stdatomic.h>
 

@@ -3,11 +3,12 @@
 #include "planes.h"
 #include "stages.h"
 
+#include "image/levels.h"
+#include "image/pointwise.h"
+#include "image/resize.h"
+#include "learn/fcm/fcm.h"
 #include <agriseg/exg-otsu.h>
-#include <agriseg/levels.h>
 #include <agriseg/pixel-fcm.h>
-#include <agriseg/pointwise.h>
-#include <agriseg/resize.h>
 
 enum {
   BOARD = 0xe6e6e6,

@@ -1,6 +1,7 @@
 #include "planes.h"
 
-#include <agriseg/lab.h>
+#include "image/lab.h"
+#include "learn/fcm/fcm.h"
 #include <agriseg/sffcm.h>
 
 enum {

@@ -1,11 +1,11 @@
 #include "naive-morphology.h"
 #include "planes.h"
 
-#include <agriseg/blur.h>
-#include <agriseg/lab.h>
-#include <agriseg/pointwise.h>
+#include "image/blur.h"
+#include "image/lab.h"
+#include "image/morphology/watershed.h"
+#include "image/pointwise.h"
 #include <agriseg/superpixels.h>
-#include <agriseg/watershed.h>
 
 #include <complex.h>
 

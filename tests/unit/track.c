@@ -1,8 +1,8 @@
 /* The tracker, fed with true boxes while a window pans over a textured world. */
+#include "measure/track/correlate-kernels.h"
 #include "planes.h"
-#include "track/correlate-kernels.h"
 
-#include <agriseg/resize.h>
+#include "image/resize.h"
 #include <agriseg/track.h>
 
 enum {

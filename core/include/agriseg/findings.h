@@ -8,10 +8,6 @@
 G_BEGIN_DECLS
 
 typedef struct {
-  double x, y;
-} AgsPoint;
-
-typedef struct {
   const char *label; /* interned; NULL until a classifier has run */
   double confidence;
 } AgsDiagnosis;

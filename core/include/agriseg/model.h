@@ -40,7 +40,7 @@ AgsModel *ags_model_from_bytes (const AgsModelKind *kind, GBytes *bytes, GError 
 /* Callers that load the same bytes get the same model. */
 AgsModel *ags_model_load (const AgsModelKind *kind, const char *path, GError **error);
 
-/* A model built into the library, by its file name in core/model/bundled. */
+/* A model built into the library, by its file name in core/methods/bundled. */
 AgsModel *ags_model_load_bundled (const AgsModelKind *kind, const char *name, GError **error);
 
 /* Replaces @path atomically. */

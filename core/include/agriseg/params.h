@@ -62,6 +62,15 @@ typedef struct _AgsParam {
   AGS_PARAM_INT (Struct, analysis_size, 0, 32767, by_default, 0, \
       "Longest side of the coarse planes in pixels (0 = the frame's)")
 
+/* Of fuzzy c-means, which several stages use. */
+typedef struct {
+  int clusters;
+  double fuzziness; /* m, 1 or more */
+  double alpha; /* of Yager's non-membership, in (0, 1]; below 1 makes it intuitionistic */
+  double tolerance; /* stop when no membership moves by this much */
+  int max_iterations;
+} AgsFcmParams;
+
 /* Every entry of @table and its groups, as AgsParam with offsets from the outer struct. */
 GArray *ags_params_flatten (const AgsParam *table);
 

@@ -1,7 +1,6 @@
 /* Fuzzy clustering of a picture's histogram: intuitionistic FCM, and FRFCM (Lei et al. 2018). */
 #pragma once
 
-#include <agriseg/fcm.h>
 #include <agriseg/judge.h>
 
 G_BEGIN_DECLS

@@ -15,6 +15,10 @@ typedef enum {
 } AgsSampleType;
 
 typedef struct {
+  double x, y;
+} AgsPoint;
+
+typedef struct {
   int x, y, width, height;
 } AgsRect;
 

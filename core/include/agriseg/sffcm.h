@@ -1,7 +1,6 @@
 /* Superpixel fast fuzzy c-means (Lei et al. 2019): clusters superpixels instead of pixels. */
 #pragma once
 
-#include <agriseg/fcm.h>
 #include <agriseg/judge.h>
 
 G_BEGIN_DECLS

@@ -5,6 +5,7 @@
 #include "disease/leaf-set.h"
 #include "pictures/listing.h"
 
+#include "methods/disease-svm/classifier.h"
 #include <agriseg/disease.h>
 
 typedef struct {

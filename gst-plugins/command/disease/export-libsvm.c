@@ -4,6 +4,7 @@
 #include "commands.h"
 #include "disease/leaf-set.h"
 
+#include "methods/disease-svm/classifier.h"
 #include <agriseg/disease.h>
 
 static const char *const outputs[] = { "model", "range", "classes", "features", "pictures" };

@@ -7,6 +7,7 @@
 #include "pictures/picture.h"
 #include "pipeline/result.h"
 
+#include "methods/disease-svm/classifier.h"
 #include <agriseg/disease.h>
 
 #define TAIL "seg-regions"

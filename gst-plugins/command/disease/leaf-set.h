@@ -3,7 +3,7 @@
 
 #include "pipeline/chain.h"
 
-#include <agriseg/classifier.h>
+#include "methods/disease-svm/classifier.h"
 
 /* clang-format off */
 #define LEAF_SET_OPTION_ENTRIES(method, chain) \

@@ -2,7 +2,7 @@
 #include "cli/cli.h"
 #include "eval/evaluation.h"
 
-#include <agriseg/resize.h>
+#include "image/resize.h"
 
 #define N_WORST 6
 #define N_BEST 3

@@ -2,7 +2,7 @@
  * which change with every frame cost no more than a copy. */
 #pragma once
 
-#include <agriseg/paint.h>
+#include "measure/paint/paint.h"
 
 typedef struct _Lettering Lettering;
 

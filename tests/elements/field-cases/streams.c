@@ -1,8 +1,8 @@
 /* One scene, delivered in different ways, gives one result. */
 #include "field-cases.h"
 
-#include <agriseg/cpu.h>
-#include <agriseg/resize.h>
+#include "base/cpu.h"
+#include "image/resize.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,0 +1,6 @@
+core_sources += files(
+  'fcm.c',
+)
+core_kernel_sources += files(
+  'fcm-kernels.c',
+)

@@ -1,0 +1,17 @@
+core_sources += files(
+  'bagging.c',
+  'boost.c',
+  'cascade.c',
+  'examples.c',
+  'instances.c',
+  'maps.c',
+  'pool.c',
+  'texture.c',
+  'views.c',
+)
+core_kernel_sources += files(
+  'boost-kernels.c',
+  'cascade-kernels.c',
+  'maps-kernels.c',
+  'texture-kernels.c',
+)

@@ -1,0 +1,4 @@
+subdir('fcm')
+subdir('forest')
+subdir('search')
+subdir('svm')

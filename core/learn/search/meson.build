@@ -1,0 +1,4 @@
+core_sources += files(
+  'ant-colony.c',
+  'search.c',
+)

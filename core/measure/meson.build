@@ -1,0 +1,5 @@
+subdir('depth')
+subdir('paint')
+subdir('record')
+subdir('regions')
+subdir('track')

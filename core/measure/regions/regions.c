@@ -1,0 +1,204 @@
+/* The stage: which blobs of the mask become regions. */
+#include "measure/regions/measure.h"
+#include "measure/regions/sums-kernels.h"
+
+#include <agriseg/leaf.h>
+#include <agriseg/regions.h>
+
+#include <string.h>
+
+static const AgsParam regions_params[] = {
+  AGS_PARAM_DOUBLE (AgsRegionsParams, mm_per_pixel, 0, 10000, 0, AGS_ANY,
+      "The size of a pixel on the subject, for results in millimetres (0 = unknown)"),
+  AGS_PARAM_INT (AgsRegionsParams, min_area, 0, G_MAXINT, 0, AGS_ANY,
+      "Remove regions of fewer pixels than this"),
+  AGS_PARAM_INT (AgsRegionsParams, max_area, 0, G_MAXINT, 0, AGS_ANY,
+      "Remove regions of more pixels than this (0 = no limit)"),
+  AGS_PARAM_INT (AgsRegionsParams, max_regions, 0, G_MAXINT, 2000, AGS_ANY,
+      "List at most this many regions a frame, the largest (0 = all, even in pure noise)"),
+  AGS_PARAM_BOOL (AgsRegionsParams, split, FALSE, AGS_ANY,
+      "Split touching objects, unless the segmenter has told them apart"),
+  AGS_PARAM_DOUBLE (AgsRegionsParams, split_neck, 0, 1, 0.85, AGS_ANY,
+      "Split where a region narrows to this share of the thinner object's width"),
+  AGS_PARAM_DOUBLE (AgsRegionsParams, outline_tolerance, 0, 1000, 1, AGS_ANY,
+      "How far an outline may stray from the region's edge, in pixels"),
+  { 0 },
+};
+
+/* NULL if the mask is too ragged. */
+static AgsComponents *
+find_blobs (const AgsJob *job, const AgsPlane *mask)
+{
+  const AgsRegionsParams *params = job->params;
+  AgsAnalysis *analysis = job->analysis;
+  g_autoptr (AgsComponents) blobs = ags_components_find_limited (job->context, mask,
+      analysis->n_classes > 1 ? AGS_CONNECT_EQUAL : AGS_CONNECT_8,
+      params->max_regions ? ags_run_limit (mask) : G_MAXINT);
+  const AgsPlane *instances = analysis->planes[AGS_PLANE_INSTANCES];
+  g_autoptr (AgsPlane) split = NULL;
+
+  if (blobs && params->split && !instances)
+    instances = split = ags_mask_split (job->context, mask, params->split_neck);
+  if (blobs && instances)
+    return ags_components_regroup (job->context, blobs, instances);
+  return g_steal_pointer (&blobs);
+}
+
+/* Returns the area that is left. */
+static double
+filter_by_size (
+    const AgsJob *job, const AgsPlane *mask, const AgsComponents *blobs, guint8 *rejected)
+{
+  const AgsRegionsParams *params = job->params;
+  gboolean any = FALSE;
+  int area_left = 0;
+
+  for (int i = 0; i < blobs->n_blobs; i++) {
+    int area = blobs->blobs[i].area;
+
+    rejected[i] = area < params->min_area || (params->max_area && area > params->max_area);
+    any |= rejected[i];
+    area_left += rejected[i] ? 0 : area;
+  }
+  if (any) {
+    AgsPlane *filtered = ags_plane_copy (job->context, mask);
+
+    ags_components_fill (blobs, rejected, 0, filtered);
+    ags_analysis_take_plane (job->analysis, AGS_PLANE_MASK, filtered);
+  }
+  return area_left;
+}
+
+static double
+count_targets (const AgsPlane *mask)
+{
+  int count = 0;
+
+  for (int y = 0; y < mask->height; y++)
+    count += AGS_CALL (ags_count_nonzero, ags_plane_row (mask, y), 0, mask->width);
+  return count;
+}
+
+/* Marks as @unlisted all but the largest @limit of the rest, and tells whether there were any. */
+static gboolean
+apply_limit (AgsContext *context, const AgsComponents *blobs, int limit, guint8 *unlisted)
+{
+  if (limit == 0 || blobs->n_blobs <= limit)
+    return FALSE;
+
+  ags_autofree int *ranking = ags_new (context, int, limit + 1);
+  int count = ags_components_rank (blobs, unlisted, limit + 1, ranking);
+
+  memset (unlisted, TRUE, blobs->n_blobs);
+  for (int i = 0; i < MIN (count, limit); i++)
+    unlisted[ranking[i]] = FALSE;
+  return count > limit;
+}
+
+static void
+list_regions (const AgsJob *job, const AgsComponents *blobs, guint8 *unlisted,
+    const guint8 *leaf_ids, AgsFindings *findings)
+{
+  const AgsRegionsParams *params = job->params;
+  ags_autofree int *ids = ags_new0 (job->context, int, blobs->n_blobs);
+
+  for (int i = 0; i < blobs->n_blobs; i++)
+    unlisted[i] |= blobs->blobs[i].value == 0;
+  findings->truncated = apply_limit (job->context, blobs, params->max_regions, unlisted);
+  for (int i = 0; i < blobs->n_blobs; i++) {
+    if (unlisted[i])
+      continue;
+
+    const AgsBlob *blob = &blobs->blobs[i];
+    AgsRegion *region = ags_findings_add_region (findings);
+
+    ids[i] = region->id;
+    region->class_name = ags_analysis_class_name (job->analysis, blob->value);
+    region->box = blob->box;
+    region->centroid = blob->centroid;
+    region->area = blob->area;
+    region->touches_edge = blob->touches_edge;
+    region->leaf = leaf_ids[i];
+  }
+  ags_describe_regions (job, blobs, ids, findings);
+}
+
+static void
+move_into_frame (AgsFindings *findings, AgsRect area)
+{
+  for (guint i = 0; i < findings->regions->len; i++) {
+    AgsRegion *region = &g_array_index (findings->regions, AgsRegion, i);
+
+    region->box.x += area.x;
+    region->box.y += area.y;
+    region->centroid.x += area.x;
+    region->centroid.y += area.y;
+  }
+  for (guint i = 0; i < findings->leaves->len; i++) {
+    g_array_index (findings->leaves, AgsLeaf, i).box.x += area.x;
+    g_array_index (findings->leaves, AgsLeaf, i).box.y += area.y;
+  }
+}
+
+/* A leaf is the earlier one whose box shares most with its own, and at least half. */
+static void
+keep_diagnoses (GArray *leaves, const GArray *earlier)
+{
+  for (guint i = 0; i < leaves->len; i++) {
+    AgsLeaf *leaf = &g_array_index (leaves, AgsLeaf, i);
+    double best = 0.5;
+
+    for (guint j = 0; j < earlier->len; j++) {
+      const AgsLeaf *other = &g_array_index (earlier, AgsLeaf, j);
+      double share = ags_rect_overlap (leaf->box, other->box);
+
+      if (share >= best) {
+        best = share;
+        leaf->disease = other->disease;
+      }
+    }
+  }
+}
+
+static void
+measure_mask (const AgsJob *job)
+{
+  const AgsRegionsParams *params = job->params;
+  AgsAnalysis *analysis = job->analysis;
+  g_autoptr (AgsPlane) mask = ags_analysis_plane_at_size (
+      job->context, analysis, AGS_PLANE_MASK, job->frame->width, job->frame->height);
+  g_autoptr (AgsComponents) blobs = find_blobs (job, mask);
+  ags_autofree guint8 *rejected = ags_new (job->context, guint8, blobs ? blobs->n_blobs : 0);
+  ags_autofree guint8 *leaf_ids = ags_new0 (job->context, guint8, blobs ? blobs->n_blobs : 0);
+  AgsFindings *findings = ags_findings_new ();
+
+  if (params->mm_per_pixel > 0)
+    findings->mm_per_pixel = params->mm_per_pixel;
+  findings->target_area =
+      blobs ? filter_by_size (job, mask, blobs, rejected) : count_targets (mask);
+
+  if (analysis->n_classes == 1 && g_str_equal (analysis->classes[0], "lesion") &&
+      job->frame->model != AGS_FRAME_GREY)
+    ags_ensure_leaf (job, AGS_HOST_LEAF);
+  if (analysis->planes[AGS_PLANE_LEAF])
+    ags_measure_leaves (job->context, analysis, mask, blobs, rejected, leaf_ids, findings);
+
+  if (blobs)
+    list_regions (job, blobs, rejected, leaf_ids, findings);
+  else
+    findings->truncated = TRUE;
+  move_into_frame (findings, analysis->area);
+  if (analysis->findings)
+    keep_diagnoses (findings->leaves, analysis->findings->leaves);
+  ags_analysis_take_findings (analysis, findings);
+}
+
+const AgsStage ags_regions_stage = {
+  .name = "seg-regions",
+  .needs = AGS_NEEDS (MASK),
+  .takes_grey = TRUE,
+  .reports = TRUE,
+  .params = regions_params,
+  .params_size = sizeof (AgsRegionsParams),
+  .run = measure_mask,
+};

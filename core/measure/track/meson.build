@@ -1,0 +1,9 @@
+core_sources += files(
+  'camera.c',
+  'match.c',
+  'track.c',
+  'tracker.c',
+)
+core_kernel_sources += files(
+  'correlate-kernels.c',
+)

@@ -1,0 +1,64 @@
+/* The stages. */
+#include "methods/forest/forest-model.h"
+
+#include "image/pointwise.h"
+#include "image/resize.h"
+
+static const AgsParam forest_params[] = {
+  AGS_PARAM_INT (AgsForestParams, analysis_size, -1, 32767, -1, 0,
+      "Longest side of the coarse planes in pixels (0 = the frame's, -1 = what suits the model)"),
+  AGS_PARAM_DOUBLE (AgsForestParams, threshold, -1, 1, -1, AGS_ANY,
+      "The least probability of a target pixel, or of an object if the model was trained on boxes "
+      "(-1 = the one that training chose)"),
+  AGS_PARAM_BOOL (
+      AgsForestParams, smooth, TRUE, FALSE, "Average the trees' answers over neighbouring pixels"),
+  { 0 },
+};
+
+static AgsPlane *
+make_mask (AgsContext *context, const AgsPrediction *prediction, int width, int height)
+{
+  g_autoptr (AgsPlane) evidence = ags_plane_resize (context, prediction->evidence, width, height);
+  g_autoptr (AgsPlane) targets = ags_plane_threshold (context, evidence, prediction->cut);
+
+  if (!prediction->classes)
+    return g_steal_pointer (&targets);
+
+  g_autoptr (AgsPlane) classes =
+      ags_plane_resize_nearest (context, prediction->classes, width, height);
+
+  return ags_plane_minimum (context, targets, classes);
+}
+
+static void
+classify_pixels (const AgsJob *job)
+{
+  AgsAnalysis *analysis = job->analysis;
+  g_auto (AgsPrediction) prediction = ags_forest_predict (
+      &(AgsQuery){ job->context, job->model->compiled, job->frame, analysis->frame_width,
+          analysis->frame_height, *(const AgsForestParams *) job->params, AGS_ALL_MEMBERS });
+
+  ags_analysis_take_mask (analysis,
+      make_mask (job->context, &prediction, job->frame->width, job->frame->height),
+      (const char *const *) job->model->classes, job->model->n_classes);
+  ags_analysis_take_plane (
+      analysis, AGS_PLANE_PROBABILITY, g_steal_pointer (&prediction.probability));
+  ags_analysis_take_plane (analysis, AGS_PLANE_INSTANCES, g_steal_pointer (&prediction.instances));
+}
+
+const AgsStage ags_pixel_rf_stage = {
+  .name = "pixel-rf",
+  .params = forest_params,
+  .params_size = sizeof (AgsForestParams),
+  .model_kind = &ags_forest_kind,
+  .run = classify_pixels,
+};
+
+const AgsStage ags_greenapple_rf_stage = {
+  .name = "greenapple-rf",
+  .params = forest_params,
+  .params_size = sizeof (AgsForestParams),
+  .model_kind = &ags_forest_kind,
+  .bundled_model = "green-apple.model",
+  .run = classify_pixels,
+};

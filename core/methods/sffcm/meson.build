@@ -1,0 +1,4 @@
+core_sources += files(
+  'sffcm.c',
+  'superpixel-sums.c',
+)

@@ -1,9 +1,0 @@
-core_sources += files(
-  'boundary.c',
-  'libsvm.c',
-  'refine.c',
-  'tile.c',
-)
-core_kernel_sources += files(
-  'refine-kernels.c',
-)

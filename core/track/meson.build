@@ -1,7 +1,0 @@
-core_sources += files(
-  'camera.c',
-  'match.c',
-  'track.c',
-  'tracker.c',
-)
-core_kernel_sources += files('correlate-kernels.c')
