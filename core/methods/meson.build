@@ -1,3 +1,8 @@
+core_sources += files(
+  'registry.c',
+  'run.c',
+)
+
 # Built into the library, so that the models are found wherever it is.
 core_sources += gnome.compile_resources('bundled', 'bundled.gresource.xml',
   c_name: 'ags_bundled',

@@ -24,13 +24,15 @@ typedef struct {
   const AgsPlane *depth; /* U16, covering the whole frame at any size; NULL if there is none */
 } AgsJob;
 
-/* Among a stage's needs: the findings rather than a plane. */
-#define AGS_NEEDS_FINDINGS (1u << AGS_N_PLANES)
-#define AGS_NEEDS(plane) (1u << AGS_PLANE_##plane)
+/* The parts of an analysis that a stage needs or provides, as bits. */
+#define AGS_PART_FINDINGS (1u << AGS_N_PLANES)
+#define AGS_PART(plane) (1u << AGS_PLANE_##plane)
 
 typedef struct {
   const char *name; /* also the element's */
-  guint needs;
+  const char *title, *description;
+  const char *example; /* a launch line that the manual shows and the tests run */
+  guint needs, provides; /* of AGS_PART () */
   gboolean takes_grey;
   gboolean reports; /* it makes or adds to the findings */
   gboolean continuous; /* it runs on an empty area too, and its state outlives a change of size */
@@ -45,6 +47,15 @@ typedef struct {
   /* Its needs are met, the area is not empty, and params, state and model are set. */
   void (*run) (const AgsJob *job);
 } AgsStage;
+
+/* Every stage, then NULL. */
+const AgsStage *const *ags_stages (void);
+
+/* The stage of this name, or NULL. */
+const AgsStage *ags_stage_find (const char *name);
+
+/* The stages of lesion-segment, in order, then NULL. */
+const AgsStage *const *ags_lesion_chain (void);
 
 /* Fails, naming the cure, when a need is not met. An empty area yields empty findings. */
 gboolean ags_stage_run (const AgsStage *stage, const AgsJob *job, GError **error);

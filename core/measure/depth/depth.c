@@ -145,7 +145,13 @@ locate_regions (const AgsJob *job)
 
 const AgsStage ags_depth_stage = {
   .name = "seg-depth",
-  .needs = AGS_NEEDS_FINDINGS,
+  .title = "Region positions",
+  .description = "Gives each region's position and diameter in metres, from aligned depth video",
+  .example = "seg-testsrc scene=apples truth=true num-buffers=30 ! seg-regions "
+             "! seg-depth name=join fx=600 ! seg-export ! fdsink "
+             "videotestsrc pattern=solid-color foreground-color=0x030303 num-buffers=30 "
+             "! video/x-raw,format=GRAY16_LE ! join.depth",
+  .needs = AGS_PART_FINDINGS,
   .takes_grey = TRUE,
   .reports = TRUE,
   .params = depth_params,

@@ -195,7 +195,12 @@ measure_mask (const AgsJob *job)
 
 const AgsStage ags_regions_stage = {
   .name = "seg-regions",
-  .needs = AGS_NEEDS (MASK),
+  .title = "Region measurements",
+  .description = "Measures the regions of a mask, the leaves that they lie on, and severity",
+  .example = "seg-testsrc truth=true num-buffers=30 ! seg-regions mm-per-pixel=0.2 ! seg-export "
+             "! fdsink",
+  .provides = AGS_PART_FINDINGS,
+  .needs = AGS_PART (MASK),
   .takes_grey = TRUE,
   .reports = TRUE,
   .params = regions_params,

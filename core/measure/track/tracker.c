@@ -214,7 +214,11 @@ track_regions (const AgsJob *job)
 
 const AgsStage ags_track_stage = {
   .name = "seg-track",
-  .needs = AGS_NEEDS_FINDINGS,
+  .title = "Region tracker",
+  .description = "Gives each region an id that lasts while the camera moves, and counts them",
+  .example = "seg-testsrc scene=apples truth=true num-buffers=30 ! seg-regions ! seg-track "
+             "! seg-export ! fdsink",
+  .needs = AGS_PART_FINDINGS,
   .takes_grey = TRUE,
   .reports = TRUE,
   .continuous = TRUE,

@@ -164,7 +164,10 @@ diagnose (const AgsJob *job)
 
 const AgsStage ags_disease_stage = {
   .name = "disease-svm",
-  .needs = AGS_NEEDS (MASK),
+  .title = "Disease classifier",
+  .description = "Names each leaf's disease, with a calibrated confidence, or calls it unknown",
+  .example = "seg-testsrc num-buffers=30 ! lesion-segment ! disease-svm ! seg-overlay ! fakesink",
+  .needs = AGS_PART (MASK),
   .reports = TRUE,
   .params = disease_params,
   .params_size = sizeof (AgsDiseaseParams),

@@ -48,6 +48,10 @@ classify_pixels (const AgsJob *job)
 
 const AgsStage ags_pixel_rf_stage = {
   .name = "pixel-rf",
+  .title = "Trained pixel forest",
+  .description = "Finds whatever classes a model from `agriseg train` has learnt",
+  .example = "seg-testsrc num-buffers=30 ! pixel-rf model=crop.model ! seg-regions ! fakesink",
+  .provides = AGS_PART (PROBABILITY) | AGS_PART (MASK) | AGS_PART (INSTANCES),
   .params = forest_params,
   .params_size = sizeof (AgsForestParams),
   .model_kind = &ags_forest_kind,
@@ -56,6 +60,10 @@ const AgsStage ags_pixel_rf_stage = {
 
 const AgsStage ags_greenapple_rf_stage = {
   .name = "greenapple-rf",
+  .title = "Green apple forest",
+  .description = "Finds green apples in foliage, each on its own even in a cluster",
+  .example = "seg-testsrc num-buffers=30 scene=apples ! greenapple-rf ! seg-regions ! fakesink",
+  .provides = AGS_PART (PROBABILITY) | AGS_PART (MASK) | AGS_PART (INSTANCES),
   .params = forest_params,
   .params_size = sizeof (AgsForestParams),
   .model_kind = &ags_forest_kind,

@@ -142,6 +142,10 @@ run (const AgsJob *job)
 
 const AgsStage ags_leaf_stage = {
   .name = "leaf-mask",
+  .title = "Leaf mask",
+  .description = "Finds the leaves or fruit that lesions lie on, dead tissue included",
+  .example = "seg-testsrc num-buffers=30 ! leaf-mask ! seg-plane plane=leaf ! fakesink",
+  .provides = AGS_PART (LEAF),
   .params = leaf_params,
   .params_size = sizeof (AgsLeafParams),
   .run = run,

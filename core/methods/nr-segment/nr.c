@@ -269,6 +269,12 @@ segment (const AgsJob *job)
 
 const AgsStage ags_nr_stage = {
   .name = "nr-segment",
+  .title = "Neighbourhood relations",
+  .description =
+      "Finds pests, large ones or swarms of small ones, by the neighbours that pixels share",
+  .example = "seg-testsrc scene=pests num-buffers=10 ! nr-segment ! seg-regions ! seg-overlay ! "
+             "fakesink",
+  .provides = AGS_PART (SUPERPIXELS) | AGS_PART (CLUSTERS) | AGS_PART (MASK),
   .takes_grey = TRUE,
   .params = nr_params,
   .params_size = sizeof (AgsNrParams),

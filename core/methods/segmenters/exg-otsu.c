@@ -107,6 +107,10 @@ segment (const AgsJob *job)
 
 const AgsStage ags_exg_otsu_stage = {
   .name = "exg-otsu",
+  .title = "Excess green and Otsu",
+  .description = "Finds lesions, or simply vegetation, with a colour index and Otsu's threshold",
+  .example = "seg-testsrc num-buffers=30 ! exg-otsu ! seg-regions ! seg-overlay ! fakesink",
+  .provides = AGS_PART (CLUSTERS) | AGS_PART (MASK) | AGS_PART (PROBABILITY),
   .params = exg_otsu_params,
   .params_size = sizeof (AgsExgOtsuParams),
   .state_size = sizeof (AgsJudgeMemory),

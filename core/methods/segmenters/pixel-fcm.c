@@ -237,6 +237,10 @@ run_frfcm (const AgsJob *job)
 
 const AgsStage ags_ifcm_stage = {
   .name = "ifcm",
+  .title = "Intuitionistic fuzzy c-means",
+  .description = "Finds lesions by intuitionistic fuzzy clustering of colours or grey levels",
+  .example = "seg-testsrc num-buffers=30 ! ifcm ! seg-regions ! seg-overlay ! fakesink",
+  .provides = AGS_PART (CLUSTERS) | AGS_PART (MASK) | AGS_PART (PROBABILITY),
   .takes_grey = TRUE,
   .params = ifcm_params,
   .params_size = sizeof (AgsPixelFcmParams),
@@ -247,6 +251,11 @@ const AgsStage ags_ifcm_stage = {
 
 const AgsStage ags_frfcm_stage = {
   .name = "frfcm",
+  .title = "Fast and robust fuzzy c-means",
+  .description = "Finds lesions in noisy pictures by fuzzy clustering between morphological "
+                 "reconstruction and a median filter",
+  .example = "seg-testsrc num-buffers=30 ! frfcm ! seg-regions ! seg-overlay ! fakesink",
+  .provides = AGS_PART (CLUSTERS) | AGS_PART (MASK) | AGS_PART (PROBABILITY),
   .params = frfcm_params,
   .params_size = sizeof (AgsPixelFcmParams),
   .state_size = sizeof (AgsJudgeMemory),

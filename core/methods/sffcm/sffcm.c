@@ -166,7 +166,12 @@ run (const AgsJob *job)
 
 const AgsStage ags_sffcm_stage = {
   .name = "sffcm",
-  .needs = AGS_NEEDS (SUPERPIXELS),
+  .title = "Superpixel fuzzy c-means",
+  .description = "Clusters superpixels by colour, and marks the lesions or pests in a coarse mask",
+  .example = "seg-testsrc num-buffers=30 ! lab-gradient ! mmgr-watershed ! sffcm "
+             "! seg-plane plane=clusters ! fakesink",
+  .provides = AGS_PART (CLUSTERS) | AGS_PART (MASK) | AGS_PART (PROBABILITY),
+  .needs = AGS_PART (SUPERPIXELS),
   .params = sffcm_params,
   .params_size = sizeof (AgsSffcmParams),
   .state_size = sizeof (AgsJudgeMemory),

@@ -118,6 +118,10 @@ add_gradient (const AgsJob *job)
 
 const AgsStage ags_gradient_stage = {
   .name = "lab-gradient",
+  .title = "Lab gradient",
+  .description = "Measures the strength of colour edges in CIE Lab",
+  .example = "seg-testsrc num-buffers=30 ! lab-gradient ! seg-plane plane=gradient ! fakesink",
+  .provides = AGS_PART (GRADIENT),
   .params = gradient_params,
   .params_size = sizeof (AgsGradientParams),
   .run = add_gradient,

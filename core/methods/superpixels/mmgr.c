@@ -135,7 +135,13 @@ add_superpixels (const AgsJob *job)
 
 const AgsStage ags_mmgr_stage = {
   .name = "mmgr-watershed",
-  .needs = AGS_NEEDS (GRADIENT),
+  .title = "MMGR watershed superpixels",
+  .description = "Cuts the picture into superpixels: the watershed of the gradient, after "
+                 "multiscale morphological reconstruction",
+  .example = "seg-testsrc num-buffers=30 ! lab-gradient ! mmgr-watershed ! seg-plane "
+             "plane=superpixels ! fakesink",
+  .provides = AGS_PART (SUPERPIXELS),
+  .needs = AGS_PART (GRADIENT),
   .params = mmgr_params,
   .params_size = sizeof (AgsMmgrParams),
   .run = add_superpixels,

@@ -191,6 +191,10 @@ add_saliency (const AgsJob *job)
 
 const AgsStage ags_saliency_stage = {
   .name = "spectral-residual",
+  .title = "Spectral residual saliency",
+  .description = "Finds what stands out in the picture, from the residual of its log spectrum",
+  .example = "seg-testsrc num-buffers=30 ! spectral-residual ! seg-plane plane=saliency ! fakesink",
+  .provides = AGS_PART (SALIENCY),
   .params = saliency_params,
   .params_size = sizeof (AgsSaliencyParams),
   .run = add_saliency,

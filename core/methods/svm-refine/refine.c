@@ -299,7 +299,12 @@ run (const AgsJob *job)
 
 const AgsStage ags_refine_stage = {
   .name = "svm-refine",
-  .needs = AGS_NEEDS (MASK),
+  .title = "SVM mask refinement",
+  .description = "Redraws any mask at full size with an SVM trained on the frame's own pixels",
+  .example = "seg-testsrc num-buffers=30 ! lab-gradient ! mmgr-watershed ! sffcm "
+             "! svm-refine kernel=rbf texture=true ! seg-overlay ! fakesink",
+  .provides = AGS_PART (MASK),
+  .needs = AGS_PART (MASK),
   .takes_grey = TRUE,
   .params = refine_params,
   .params_size = sizeof (AgsRefineParams),

@@ -201,9 +201,8 @@ gst_agriseg_analyser_class_init (GstAgrisegAnalyserClass *klass)
 }
 
 void
-gst_agriseg_analyser_class_set_info (gpointer klass, const GstAgrisegAnalyserInfo *info)
+gst_agriseg_analyser_class_set_stage (gpointer klass, const AgsStage *stage)
 {
-  const AgsStage *stage = info->stage;
   GObjectClass *object_class = klass;
   const char *caps = stage->takes_grey ? GST_AGRISEG_VIDEO_CAPS : GST_AGRISEG_COLOUR_CAPS;
 
@@ -220,21 +219,25 @@ gst_agriseg_analyser_class_set_info (gpointer klass, const GstAgrisegAnalyserInf
             G_PARAM_READWRITE | GST_PARAM_MUTABLE_PLAYING));
 
   gst_agriseg_element_class_describe (
-      klass, info->long_name, "Filter/Analyzer/Video", info->description, info->example);
+      klass, stage->title, "Filter/Analyzer/Video", stage->description, stage->example);
   gst_agriseg_element_class_add_pad (klass, GST_PAD_SINK, caps);
   gst_agriseg_element_class_add_pad (klass, GST_PAD_SRC, caps);
 }
 
 gboolean
-gst_agriseg_analyser_register (GstPlugin *plugin, const GstAgrisegAnalyserInfo *info)
+gst_agriseg_analyser_register (GstPlugin *plugin, const AgsStage *stage)
 {
+  g_autoptr (GString) type_name = g_string_new ("Gst");
   GTypeInfo type_info = {
     .class_size = sizeof (GstAgrisegAnalyserClass),
-    .class_init = (GClassInitFunc) gst_agriseg_analyser_class_set_info,
-    .class_data = info,
+    .class_init = (GClassInitFunc) gst_agriseg_analyser_class_set_stage,
+    .class_data = stage,
     .instance_size = sizeof (GstAgrisegAnalyser),
   };
 
-  return gst_element_register (plugin, info->stage->name, GST_RANK_NONE,
-      g_type_register_static (gst_agriseg_analyser_get_type (), info->type_name, &type_info, 0));
+  for (const char *c = stage->name; *c; c++)
+    if (*c != '-')
+      g_string_append_c (type_name, c == stage->name || c[-1] == '-' ? g_ascii_toupper (*c) : *c);
+  return gst_element_register (plugin, stage->name, GST_RANK_NONE,
+      g_type_register_static (gst_agriseg_analyser_get_type (), type_name->str, &type_info, 0));
 }

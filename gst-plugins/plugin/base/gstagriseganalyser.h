@@ -1,6 +1,6 @@
 /* The base class of the elements that run an AgsStage on each frame and leave its pixels alone.
  * It owns formats, properties, presets, threads, the region of interest, `interval` and models, so
- * that an element is only a declaration. */
+ * that most elements are only a stage. */
 #pragma once
 
 #include "gstagrisegelements.h"
@@ -9,25 +9,10 @@
 
 #include <agriseg/stage.h>
 
-typedef struct {
-  const char *type_name;
-  const AgsStage *stage;
-  const char *long_name, *description;
-  const char *example; /* a launch line that the manual shows and the tests run */
-} GstAgrisegAnalyserInfo;
+/* Registers the element that runs @stage and does nothing else. */
+gboolean gst_agriseg_analyser_register (GstPlugin *plugin, const AgsStage *stage);
 
-gboolean gst_agriseg_analyser_register (GstPlugin *plugin, const GstAgrisegAnalyserInfo *info);
-
-/* The arguments after @name are the fields of a GstAgrisegAnalyserInfo. */
-#define GST_AGRISEG_ANALYSER_DEFINE(name, ...) \
-  static gboolean register_##name (GstPlugin *plugin) \
-  { \
-    static const GstAgrisegAnalyserInfo info = { __VA_ARGS__ }; \
-    return gst_agriseg_analyser_register (plugin, &info); \
-  } \
-  GST_ELEMENT_REGISTER_DEFINE_CUSTOM (name, register_##name)
-
-/* What follows is for an element that is more than a declaration. */
+/* What follows is for an element that is more than its stage. */
 
 /* What every analyser has, beside its stage's parameters. */
 typedef struct {
@@ -67,4 +52,4 @@ GType gst_agriseg_analyser_get_type (void);
 #define GST_AGRISEG_ANALYSER_GET_CLASS(object) \
   ((GstAgrisegAnalyserClass *) G_OBJECT_GET_CLASS (object))
 
-void gst_agriseg_analyser_class_set_info (gpointer klass, const GstAgrisegAnalyserInfo *info);
+void gst_agriseg_analyser_class_set_stage (gpointer klass, const AgsStage *stage);

@@ -282,18 +282,9 @@ gst_seg_depth_init (GstSegDepth *self)
 static void
 gst_seg_depth_class_init (GstSegDepthClass *klass)
 {
-  static const GstAgrisegAnalyserInfo info = {
-    .stage = &ags_depth_stage,
-    .long_name = "Region positions",
-    .description = "Gives each region's position and diameter in metres, from aligned depth video",
-    .example = "seg-testsrc scene=apples truth=true num-buffers=30 ! seg-regions "
-               "! seg-depth name=join fx=600 ! seg-export ! fdsink "
-               "videotestsrc pattern=solid-color foreground-color=0x030303 num-buffers=30 "
-               "! video/x-raw,format=GRAY16_LE ! join.depth",
-  };
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
 
-  gst_agriseg_analyser_class_set_info (klass, &info);
+  gst_agriseg_analyser_class_set_stage (klass, &ags_depth_stage);
   gst_element_class_add_static_pad_template (GST_ELEMENT_CLASS (klass), &depth_template);
   object_class->set_property = set_property;
   object_class->get_property = get_property;

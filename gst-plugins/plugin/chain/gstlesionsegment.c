@@ -6,23 +6,21 @@
 #include "base/gstagrisegvideo.h"
 #include "gstagrisegelements.h"
 
+#include <agriseg/refine.h>
+#include <agriseg/sffcm.h>
+#include <agriseg/superpixels.h>
 #include <gst/base/gstbasetransform.h>
 
-static const char *const stage_names[] = { "lab-gradient", "spectral-residual", "mmgr-watershed",
-  "sffcm", "svm-refine" };
-
-#define N_STAGES G_N_ELEMENTS (stage_names)
-
-/* Forwarded beside the base class's own, to the stages from first to last that have them. */
+/* Forwarded beside the base class's own, to the stages from first to last. */
 static const struct {
   const char *name;
-  guint first, last;
+  const AgsStage *first, *last;
 } stage_properties[] = {
-  { "analysis-size", 0, 1 },
-  { "target", 3, 3 },
-  { "host", 3, 3 },
-  { "certainty", 3, 3 },
-  { "seed", 4, 4 },
+  { "analysis-size", &ags_gradient_stage, &ags_saliency_stage },
+  { "target", &ags_sffcm_stage, &ags_sffcm_stage },
+  { "host", &ags_sffcm_stage, &ags_sffcm_stage },
+  { "certainty", &ags_sffcm_stage, &ags_sffcm_stage },
+  { "seed", &ags_refine_stage, &ags_refine_stage },
 };
 
 enum {
@@ -35,33 +33,46 @@ G_DECLARE_FINAL_TYPE (GstLesionSegment, gst_lesion_segment, GST, LESION_SEGMENT,
 
 struct _GstLesionSegment {
   GstBin parent;
-  GstElement *stages[N_STAGES];
+  GPtrArray *stages; /* the children, in order */
 };
 
 G_DEFINE_TYPE_WITH_CODE (GstLesionSegment, gst_lesion_segment, GST_TYPE_BIN,
     G_IMPLEMENT_INTERFACE (GST_TYPE_PRESET, gst_agriseg_preset_init))
 
 static guint
+index_of (const AgsStage *stage)
+{
+  guint index = 0;
+
+  while (ags_lesion_chain ()[index] != stage)
+    index++;
+  return index;
+}
+
+static guint
 first_stage (guint id)
 {
-  return id < PROP_FIRST_COMMON ? stage_properties[id - PROP_FIRST_STAGE_PROPERTY].first : 0;
+  return id < PROP_FIRST_COMMON ? index_of (stage_properties[id - PROP_FIRST_STAGE_PROPERTY].first)
+                                : 0;
 }
 
 static void
 set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
 {
-  guint last =
-      id < PROP_FIRST_COMMON ? stage_properties[id - PROP_FIRST_STAGE_PROPERTY].last : N_STAGES - 1;
+  GPtrArray *stages = GST_LESION_SEGMENT (object)->stages;
+  guint last = id < PROP_FIRST_COMMON
+      ? index_of (stage_properties[id - PROP_FIRST_STAGE_PROPERTY].last)
+      : stages->len - 1;
 
   for (guint i = first_stage (id); i <= last; i++)
-    g_object_set_property (G_OBJECT (GST_LESION_SEGMENT (object)->stages[i]), pspec->name, value);
+    g_object_set_property (stages->pdata[i], pspec->name, value);
 }
 
 static void
 get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
 {
   g_object_get_property (
-      G_OBJECT (GST_LESION_SEGMENT (object)->stages[first_stage (id)]), pspec->name, value);
+      GST_LESION_SEGMENT (object)->stages->pdata[first_stage (id)], pspec->name, value);
 }
 
 static GstPadProbeReturn
@@ -69,8 +80,8 @@ sync_controllers (GstPad *pad, GstPadProbeInfo *info, gpointer data)
 {
   GstLesionSegment *self = data;
 
-  gst_agriseg_sync_controllers (GST_OBJECT (self), &GST_BASE_TRANSFORM (self->stages[0])->segment,
-      GST_PAD_PROBE_INFO_BUFFER (info));
+  gst_agriseg_sync_controllers (GST_OBJECT (self),
+      &GST_BASE_TRANSFORM (self->stages->pdata[0])->segment, GST_PAD_PROBE_INFO_BUFFER (info));
   return GST_PAD_PROBE_OK;
 }
 
@@ -98,22 +109,34 @@ add_ghost_pad (GstLesionSegment *self, GstElement *stage, const char *name)
 static void
 gst_lesion_segment_init (GstLesionSegment *self)
 {
-  for (guint i = 0; i < N_STAGES; i++) {
-    self->stages[i] = gst_element_factory_make (stage_names[i], stage_names[i]);
-    gst_bin_add (GST_BIN (self), self->stages[i]);
-    if (i > 0)
-      gst_element_link_pads_full (
-          self->stages[i - 1], "src", self->stages[i], "sink", GST_PAD_LINK_CHECK_NOTHING);
+  GstElement *last = NULL;
+
+  self->stages = g_ptr_array_new ();
+  for (const AgsStage *const *stage = ags_lesion_chain (); *stage; stage++) {
+    GstElement *child = gst_element_factory_make ((*stage)->name, (*stage)->name);
+
+    gst_bin_add (GST_BIN (self), child);
+    g_ptr_array_add (self->stages, child);
+    if (last)
+      gst_element_link_pads_full (last, "src", child, "sink", GST_PAD_LINK_CHECK_NOTHING);
+    last = child;
   }
-  add_ghost_pad (self, self->stages[N_STAGES - 1], "src");
-  gst_pad_add_probe (add_ghost_pad (self, self->stages[0], "sink"), GST_PAD_PROBE_TYPE_BUFFER,
-      sync_controllers, self, NULL);
+  add_ghost_pad (self, last, "src");
+  gst_pad_add_probe (add_ghost_pad (self, self->stages->pdata[0], "sink"),
+      GST_PAD_PROBE_TYPE_BUFFER, sync_controllers, self, NULL);
+}
+
+static void
+finalize (GObject *object)
+{
+  g_ptr_array_unref (GST_LESION_SEGMENT (object)->stages);
+  G_OBJECT_CLASS (gst_lesion_segment_parent_class)->finalize (object);
 }
 
 static GObjectClass *
-stage_class (guint index)
+stage_class (const AgsStage *stage)
 {
-  g_autoptr (GstElementFactory) factory = gst_element_factory_find (stage_names[index]);
+  g_autoptr (GstElementFactory) factory = gst_element_factory_find (stage->name);
 
   return g_type_class_ref (gst_element_factory_get_element_type (factory));
 }
@@ -121,7 +144,7 @@ stage_class (guint index)
 static void
 install_forwarded_properties (GObjectClass *klass)
 {
-  GObjectClass *analyser_class = g_type_class_peek_parent (stage_class (0));
+  GObjectClass *analyser_class = g_type_class_peek_parent (stage_class (ags_lesion_chain ()[0]));
   guint n_common;
   g_autofree GParamSpec **common = g_object_class_list_properties (analyser_class, &n_common);
 
@@ -140,6 +163,7 @@ gst_lesion_segment_class_init (GstLesionSegmentClass *klass)
 {
   G_OBJECT_CLASS (klass)->set_property = set_property;
   G_OBJECT_CLASS (klass)->get_property = get_property;
+  G_OBJECT_CLASS (klass)->finalize = finalize;
   install_forwarded_properties (G_OBJECT_CLASS (klass));
 
   gst_agriseg_element_class_describe (klass, "Lesion and pest segmenter", "Filter/Analyzer/Video",
