@@ -1,0 +1,87 @@
+"""The lesion network: its shape, its loss and its training."""
+
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from fitting import fit
+from network import Layer, Network, add_encoder, scale_new_layers, to_input
+from teacher import REDUCED_FEATURES, Example
+from windows import LESION, PEST, Windows
+
+BATCH = 12
+STEPS = 12000
+PLANES = 4  # lesion, leaf, fruit and pest
+
+
+def build_network() -> Network:
+    """Its `planes` are logits at half size: channel 4 p + 2 y + x is plane p at pixel (x, y) of
+    each square of four. Its `features` are at a sixteenth."""
+    network = Network()
+    encoded = add_encoder(network)
+    context = network.convolve(network.depthwise(encoded[16], 5, stride=2), 96)
+    context = network.convolve(network.depthwise(context, 5), 96)
+    context = network.convolve(network.depthwise(context, 5), 96)
+    deep = network.convolve(encoded[16], 96, add=network.upsample(context))
+    network.outputs["features"] = network.append(Layer("convolution", deep, REDUCED_FEATURES))
+
+    eighth = network.convolve(encoded[8], 32, add=network.upsample(network.convolve(deep, 32)))
+    eighth = network.convolve(network.convolve(eighth, 32, 3), 16)
+    quarter = network.convolve(
+        network.convolve(encoded[4], 16, add=network.upsample(eighth)), 16, 3
+    )
+    half = network.convolve(encoded[2], 16, add=network.upsample(quarter))
+    network.outputs["planes"] = network.append(Layer("convolution", half, 4 * PLANES))
+    return network
+
+
+def overlap_loss(logits: Tensor, truth: Tensor) -> Tensor:
+    """One less the soft IoU of each window. The constant keeps an empty window's loss mild."""
+    found = logits.sigmoid()
+    shared = (found * truth).sum((1, 2, 3))
+    return 1 - (shared + 30) / (found.sum((1, 2, 3)) + truth.sum((1, 2, 3)) - shared + 30)
+
+
+def planes_loss(planes: Tensor, labels: Tensor, exact: Tensor) -> Tensor:
+    """Both are windows by rows by columns by 16 channels."""
+    entropy = functional.binary_cross_entropy_with_logits(planes, labels, reduction="none")
+    entropy = entropy.mean((1, 2)).unflatten(1, (PLANES, 4)).mean(2)
+    loss = entropy[:, 1] * 1.5 + entropy[:, 2] * 0.7
+    for plane, weight, trust in (LESION, 1.0, exact * 0.5 + 0.5), (PEST, 0.5, exact * 0 + 1):
+        logits, truth = (part[..., 4 * plane : 4 * plane + 4] for part in (planes, labels))
+        empty = truth.sum((1, 2, 3)) < 2
+        marked = overlap_loss(logits, truth) * torch.where(empty, 0.3, 1.0)
+        loss = loss + weight * trust * (marked + entropy[:, plane] * torch.where(empty, 6.0, 1.5))
+    return loss.mean()
+
+
+def train(examples: list[Example], work: Path, steps: int, seed: int) -> Network:
+    torch.manual_seed(seed)
+    windows = Windows([example for example in examples if not example.picture.held_out], seed)
+    network = build_network()
+
+    def batch_at(step: int) -> list[Tensor]:
+        windows.random = np.random.default_rng([seed, step])
+        drawn = [windows.draw() for _ in range(BATCH)]
+        return [torch.from_numpy(np.stack(part)) for part in zip(*drawn)]
+
+    def loss_at(step: int) -> Tensor:
+        images, labels, features, exact = batch_at(step)
+        tensors = network(to_input(images))
+        planes, guess = (
+            tensors[network.outputs[name]].permute(0, 2, 3, 1) for name in ("planes", "features")
+        )
+        squares = functional.pixel_unshuffle(labels.permute(0, 3, 1, 2), 2).permute(0, 2, 3, 1)
+        imitation = ((guess - features.nan_to_num()).square() * features.isfinite()).mean()
+        return planes_loss(planes, squares, exact.float()) + 0.6 * imitation
+
+    scale_new_layers(network, to_input(batch_at(0)[0]))
+    with torch.no_grad():
+        head = network.weights_of(network.outputs["planes"])
+        head.bias.copy_(torch.tensor([-3.0, 0.0, -4.0, -4.0]).repeat_interleave(4))
+        head.unit.copy_(head.unit[::4].repeat_interleave(4, 0) * 0.3)
+        head.gain.fill_(head.gain.mean() * 2)
+    return fit(network, loss_at, steps, work / "lesions.checkpoint")

@@ -1,0 +1,394 @@
+"""The lesion network's training windows: real ones, edited ones, and composites."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+import drawing
+from camera import photograph
+from drawing import blend, colour, dead_colour, noise, rough_noise, soft
+from sets import BOARD_SETS, MASK_SETS, ORCHARD_SETS, Array, resize
+from teacher import REDUCED_FEATURES, Example
+
+SIDE = 192
+FEATURE_SIDE = SIDE // 16
+VIEW_AREA = 272**2  # about what the product shows the network
+LESION, LEAF, FRUIT, PEST = range(4)
+
+# How often each set is drawn.
+SET_WEIGHTS = {
+    "coffee": 15,
+    "tomato": 12,
+    "plantdoc": 20,
+    "soybean-rust": 4,
+    "strawberry-leaves": 6,
+    "classes-beans": 12,
+    "classes-blackgram": 9,
+    "classes-citrus": 5,
+    "classes-apple": 6,
+} | {name: 2.4 for name in ORCHARD_SETS}
+
+
+@dataclass
+class Window:
+    image: Array  # float, 0 to 255
+    labels: Array  # lesion, leaf, fruit and pest, 0 to 1
+    features: Array | None = None  # only where the scene is as the teacher saw it
+    exact: bool = True  # the lesion labels are given or drawn, not the teacher's
+
+    def paste(self, sprite: Array, labels: Array | tuple[int, ...], shadow: Array | None) -> None:
+        opacity = sprite[..., 3]
+        if shadow is not None:
+            self.image *= 1 - shadow[..., None]
+        self.image = blend(self.image, sprite[..., :3], opacity)
+        self.labels = blend(self.labels, np.asarray(labels, np.float32), opacity)
+        self.features = None
+
+
+def log_uniform(random: Generator, low: float, high: float) -> float:
+    return float(np.exp(random.uniform(np.log(low), np.log(high))))
+
+
+def placing(random: Generator, source: Array, target: Array, angle: float, stretch: float) -> Array:
+    """The affine map that turns, mirrors and stretches about `source`, and moves it to `target`."""
+    cos, sin = np.cos(angle), np.sin(angle)
+    linear = np.array([[cos, -sin], [sin, cos]]) * (random.choice([-1, 1]) * stretch, 1 / stretch)
+    return np.column_stack([linear, target - linear @ source])
+
+
+def warp(image: Array, matrix: Array, border: int = cv2.BORDER_CONSTANT) -> Array:
+    return cv2.warpAffine(image, matrix, (SIDE, SIDE), borderMode=border)
+
+
+def cut_window(random: Generator, example: Example, zoom: float | None = None) -> Window:
+    height, width = example.image.shape[:2]
+    if zoom is None:
+        far = example.picture.set_name in ORCHARD_SETS
+        zoom = log_uniform(random, 0.6, 2.4) if far else float(np.exp(random.normal(0, 0.27)))
+    scale = zoom * (VIEW_AREA / (width * height)) ** 0.5
+    size = (round(width * scale), round(height * scale))
+    centre = (
+        0.5 + random.uniform(-1, 1, 2) * np.maximum(0.55 - SIDE / 2 / np.array(size), 0.05)
+    ) * size
+    angle = random.integers(4) * np.pi / 2 + (
+        random.uniform(-0.8, 0.8) if random.random() < 0.4 else 0
+    )
+    matrix = placing(random, centre, np.full(2, SIDE / 2), angle, np.exp(random.normal(0, 0.06)))
+    image, labels = (
+        warp(resize(layer, size), matrix, cv2.BORDER_REFLECT).astype(np.float32)
+        for layer in (example.image, example.labels)
+    )
+    cells = np.mgrid[7.5:SIDE:16, 7.5:SIDE:16][::-1].transpose(1, 2, 0)
+    places = (cv2.transform(cells, cv2.invertAffineTransform(matrix)) + 0.5) / size
+    places = (places * example.features.shape[1::-1] - 0.5).astype(np.float32)
+    features = cv2.remap(
+        example.features, places[..., 0], places[..., 1], cv2.INTER_LINEAR, None, cv2.BORDER_REFLECT
+    )
+    exact = example.picture.healthy or example.picture.set_name in MASK_SETS
+    return Window(
+        image, np.dstack([labels / 255, np.zeros((SIDE, SIDE), np.float32)]), features, exact
+    )
+
+
+def recolour(image: Array, where: Array, paint: Array, relief: float) -> Array:
+    """The picture in one colour, keeping its light and shade."""
+    grey = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY) + 8
+    shade = (grey * (where.sum() + 1e-3) / ((grey * where).sum() + 1e-3)) ** relief
+    painted: Array = np.minimum(shade[..., None] * paint, 255).astype(np.float32)
+    return painted
+
+
+def lesion_shapes(random: Generator, host: Array, kind: int) -> Array:
+    """Signed depth in pixels, of one large patch (kind 0), some spots (1) or many specks (2)."""
+    places, inside = np.argwhere(host > 0.8), np.zeros((SIDE, SIDE), np.uint8)
+    reach = len(places) ** 0.5
+    radius = (
+        reach * random.uniform(0.12, 0.5),
+        log_uniform(random, 2.5, 11),
+        random.uniform(0.7, 2.2),
+    )[kind]
+    count = (1, random.integers(1, 9), random.integers(3, 40))[kind]
+    count = max(min(count, int(len(places) / 25 / radius**2)), 1)
+    long = random.uniform(1, 3) if random.random() < 0.3 else 1
+    angle = random.uniform(0, 180)
+    for y, x in places[random.integers(len(places), size=count)].tolist():
+        across = 2 * radius * random.uniform(0.7, 1.3) - 1
+        cv2.ellipse(inside, ((x, y), (across * long, across), angle), (1,), -1)
+    depth = cv2.distanceTransform(inside, cv2.DIST_L2, 3) - cv2.distanceTransform(
+        1 - inside, cv2.DIST_L2, 3
+    )
+    ragged = min(radius, 25) * random.choice([0, 0.1, 0.2])
+    shapes: Array = np.clip(depth, -99, 99) + ragged * rough_noise(
+        random, SIDE / radius / 1.5 + 2, SIDE
+    )
+    return shapes
+
+
+def paint_lesions(random: Generator, window: Window, host: Array, kind: int) -> None:
+    if (host > 0.8).sum() < 200:
+        return
+    depth = lesion_shapes(random, host, kind)
+    opacity = soft(depth, random.uniform(0.8, (5, 2.5, 1.2)[kind])) * host
+    if kind < 2 and random.random() < 0.35:
+        halo = colour(random, (45, 62), (0.6, 0.9), (0.6, 0.9))
+        glow = soft(depth + 1, random.uniform(3, 10)) * host * random.uniform(0.5, 1)
+        window.image = blend(window.image, recolour(window.image, glow, halo, 0.7), glow)
+    dead = recolour(window.image, opacity, dead_colour(random), random.uniform(0.3, 1))
+    if kind < 2 and random.random() < 0.5:
+        core = soft(depth + noise(random, 20, SIDE) - random.uniform(1, 8), 4)
+        dead = blend(dead, dead_colour(random), core * random.uniform(0.4, 1))
+    dead *= 1 + random.choice([0.02, 0.08, 0.16]) * rough_noise(random, 24, SIDE)[..., None]
+    window.image = blend(window.image, dead, opacity)
+    window.labels[..., LESION] = np.maximum(window.labels[..., LESION], opacity)
+    window.features = None
+
+
+def change_pigment(random: Generator, window: Window) -> None:
+    """Makes the living tissue purple, red or another green, or kills all of it."""
+    leaf = window.labels[..., LEAF]
+    living, kind = leaf * (1 - window.labels[..., LESION]), random.random()
+    if kind < 0.5:
+        paint = colour(random, (275, 350), (0.3, 0.75), (0.2, 0.5))
+    elif kind < 0.75:
+        paint = colour(random, (72, 165), (0.2, 0.9), (0.2, 0.75))
+    else:
+        paint = colour(random, (15, 36), (0.45, 0.8), (0.3, 0.65))
+        window.labels[..., LESION], window.features = leaf, None
+    window.image = blend(window.image, recolour(window.image, living, paint, 0.9), living)
+
+
+def add_shade_or_glare(random: Generator, window: Window) -> None:
+    patch = soft(noise(random, random.uniform(2, 6), SIDE) - 0.3, log_uniform(random, 0.08, 1.5))
+    if random.random() < 0.7:
+        window.image *= 1 - patch[..., None] * random.uniform(0.25, 0.6) * np.array(
+            [1, 1, 0.92], np.float32
+        )
+    else:
+        glare = soft(noise(random, 5, SIDE) - 1.3, 1.5) * random.uniform(0.3, 0.7)
+        window.image = blend(window.image, np.array([245, 250, 255], np.float32), glare)
+
+
+def cut_out_leaf(example: Example) -> Array | None:
+    """A sprite with the lesion label as a fifth channel, if the whole leaf is in the picture."""
+    whole = example.labels[..., LEAF] > 127
+    x, y, width, height = cv2.boundingRect(whole.astype(np.uint8))
+    if min(x, y) == 0 or x + width == whole.shape[1] or y + height == whole.shape[0]:
+        return None
+    opacity = cv2.erode(whole.astype(np.uint8) * 255, np.ones((3, 3), np.uint8))
+    sprite = np.dstack([example.image, opacity, example.labels[..., LESION]])
+    return sprite[y : y + height, x : x + width] if opacity.any() else None
+
+
+class Windows:
+    def __init__(self, examples: list[Example], seed: int) -> None:
+        self.random = random = np.random.default_rng(seed)
+        self.by_set: dict[str, list[Example]] = defaultdict(list)
+        for example in examples:
+            # The healthy leaves are few, and silence on them matters most.
+            repeats = 2 if example.picture.healthy else 1
+            self.by_set[example.picture.set_name] += [example] * repeats
+        on_boards = [e for e in examples if e.picture.set_name in BOARD_SETS]
+        exact = [e for e in on_boards if e.picture.healthy or e.picture.set_name == "coffee"]
+        self.leaves = [leaf for leaf in map(cut_out_leaf, exact) if leaf is not None]
+        self.healthy = [
+            e for e in examples if e.picture.healthy and e.picture.set_name not in ORCHARD_SETS
+        ]
+        self.sick = [
+            e
+            for e in examples
+            if e.picture.set_name in MASK_SETS and 2 < e.labels[..., LESION].mean() < 50
+        ]
+        self.soils = [e for e in self.by_set["classes-beans"] if e.labels[..., LEAF].mean() < 130]
+        self.insects = [drawing.winged_insect(random) for _ in range(500)]
+        self.insects += [drawing.crawling_insect(random) for _ in range(200)]
+        self.flowers = [drawing.flower(random) for _ in range(200)]
+        self.equipment = [drawing.equipment(random) for _ in range(120)]
+
+    def chance(self, share: float) -> bool:
+        return self.random.random() < share
+
+    def example(self, among: list[Example] | None = None) -> Example:
+        if among is None:
+            weights = np.array(list(SET_WEIGHTS.values()))
+            among = self.by_set[self.random.choice(list(SET_WEIGHTS), p=weights / weights.sum())]
+        return among[self.random.integers(len(among))]
+
+    def place(self, sprite: Array, length: float, spread: float, stretch: float = 1) -> Array:
+        """The sprite somewhere in a window, with its longer side `length` pixels long."""
+        random, scale = self.random, length / max(sprite.shape[:2])
+        size = (max(round(sprite.shape[1] * scale), 1), max(round(sprite.shape[0] * scale), 1))
+        target = SIDE * (0.5 + random.uniform(-spread, spread, 2))
+        stretch *= np.exp(random.normal(0, 0.1))
+        matrix = placing(random, np.array(size) / 2, target, random.uniform(0, 6.3), stretch)
+        parts = [
+            resize(np.ascontiguousarray(sprite[..., i : i + 4]), size)
+            for i in range(0, sprite.shape[2], 4)
+        ]
+        colours = warp(parts[0], matrix, cv2.BORDER_REPLICATE).astype(np.float32)
+        colours[..., 3] = warp(np.ascontiguousarray(parts[0][..., 3]), matrix)
+        return np.dstack([colours, *(warp(part, matrix) for part in parts[1:])])
+
+    def shadow(self, sprite: Array, offset: Array, depth: float) -> Array:
+        moved = warp(np.ascontiguousarray(sprite[..., 3]), np.column_stack([np.eye(2), offset]))
+        shadow: Array = cv2.blur(moved, (int(self.random.integers(1, 8)),) * 2) * depth
+        return shadow
+
+    def scatter(
+        self,
+        window: Window,
+        sprites: list[Array],
+        count: int,
+        length: float,
+        labels: tuple[int, ...],
+    ) -> None:
+        sprite = sprites[self.random.integers(len(sprites))]
+        for _ in range(count):
+            window.paste(
+                self.place(sprite, length * self.random.uniform(0.7, 1.2), 0.48), labels, None
+            )
+
+    def backdrop(self) -> Window:
+        random, kind = self.random, self.random.random()
+        if kind < 0.15:
+            return cut_window(random, self.example(self.soils), random.uniform(0.8, 2))
+        if kind < 0.27:
+            return cut_window(random, self.example(self.by_set[random.choice(ORCHARD_SETS)]))
+        grain = random.choice([0, 0.01, 0.04])
+        if kind < 0.58:
+            paint = colour(random, (0, 360), (0, 0.1), (0.7, 1.15))
+        elif kind < 0.72:
+            paint, grain = colour(random, (0, 360), (0, 0.3), (0.02, 0.25)), random.uniform(0, 0.3)
+        elif kind < 0.88:
+            paint, grain = colour(random, (5, 40), (0.25, 0.65), (0.25, 0.8)), random.uniform(
+                0.02, 0.25
+            )
+        else:
+            paint = colour(random, (170, 400), (0, 0.9), (0.2, 1))
+        light = (
+            1
+            + random.uniform(0, 0.1) * noise(random, 3, SIDE)
+            + grain * rough_noise(random, log_uniform(random, 6, 70), SIDE)
+        )
+        return Window(
+            np.clip(light[..., None] * paint, 0, 255), np.zeros((SIDE, SIDE, 4), np.float32)
+        )
+
+    def loose_leaf(self, length: float, spread: float) -> tuple[Array, Array]:
+        """A sprite the size of a window, and its labels."""
+        random = self.random
+        if self.chance(0.3):
+            sprite = self.place(drawing.plain_leaf(random), length * 1.2, spread)
+            lesion = np.zeros((SIDE, SIDE), np.float32)
+        else:
+            stretch = random.uniform(1, 2.2) if self.chance(0.2) else 1
+            sprite = self.place(
+                self.leaves[random.integers(len(self.leaves))], length, spread, stretch
+            )
+            sprite[..., 3] /= 255
+            lesion = sprite[..., 4] / 255
+        if self.chance(0.25):
+            holes = rough_noise(random, random.uniform(6, 20), SIDE)
+            sprite[..., 3] *= soft(random.uniform(1.3, 2.2) - holes, 0.2)
+        leaf = Window(
+            np.ascontiguousarray(sprite[..., :3]),
+            np.dstack([lesion, sprite[..., 3], lesion * 0, lesion * 0]),
+        )
+        if self.chance(0.17):
+            change_pigment(random, leaf)
+        if self.chance(0.42):
+            paint_lesions(random, leaf, sprite[..., 3], int(random.integers(3)))
+        leaf.labels[..., LESION] /= np.maximum(sprite[..., 3], leaf.labels[..., LESION]) + 1e-6
+        leaf.labels[..., LEAF] = 1
+        return np.dstack([leaf.image, sprite[..., 3]]), leaf.labels
+
+    def loose_leaves(self) -> Window:
+        random, window = self.random, self.backdrop()
+        count = random.choice([0, 1, 1, 1, 1, 2, 3, 5])
+        offset, depth = random.normal(0, 5, 2), random.choice([0, 0.2, 0.5, 0.85])
+        if self.chance(0.35):
+            self.scatter(window, self.equipment, 1, log_uniform(random, 30, 200), (0, 0, 0, 0))
+        for _ in range(count):
+            length = random.uniform(130, 380) if count == 1 else log_uniform(random, 18, 150)
+            sprite, labels = self.loose_leaf(length, 0.15 if count == 1 else 0.45)
+            window.paste(sprite, labels, self.shadow(sprite, offset, depth))
+        return window
+
+    def single_fruit(self) -> Window:
+        random, window = self.random, self.backdrop()
+        sprite = self.place(drawing.fruit(random), log_uniform(random, 90, 300), 0.15)
+        window.paste(
+            sprite,
+            (0, 0, 1, 0),
+            self.shadow(sprite, random.normal(0, 5, 2), random.uniform(0, 0.4)),
+        )
+        if self.chance(0.7):
+            paint_lesions(random, window, sprite[..., 3], int(self.chance(0.2)))
+        return window
+
+    def infested(self) -> Window:
+        random = self.random
+        if self.chance(0.25):
+            window = self.loose_leaves()
+        else:
+            window = cut_window(random, self.example(), log_uniform(random, 0.8, 2.2))
+        large = self.chance(0.65)
+        if large and self.chance(0.5):
+            window.image = cv2.GaussianBlur(window.image, (0, 0), random.uniform(1, 5))
+        if self.chance(0.65 if large else 0.2):
+            self.scatter(
+                window,
+                self.flowers,
+                int(random.integers(1, 5)),
+                log_uniform(random, 35, 170),
+                (0, 0, 0, 0),
+            )
+        if large:
+            insect = self.insects[random.integers(len(self.insects))]
+            window.paste(self.place(insect, random.uniform(70, 280), 0.2), (0, 0, 0, 1), None)
+        else:
+            length = log_uniform(random, 3, 40)
+            self.scatter(
+                window,
+                self.insects[400:],
+                int(random.integers(1, 9)),
+                length,
+                (0, length < 12, 0, 1),
+            )
+        return window
+
+    def infected(self) -> Window:
+        """A healthy plant with lesions painted on, or moved over from another crop."""
+        random = self.random
+        near = self.chance(0.7)
+        among = self.healthy if near else self.by_set[random.choice(ORCHARD_SETS[:4])]
+        window = cut_window(random, self.example(among), None if near else random.uniform(2, 4))
+        leaf = window.labels[..., LEAF].copy()
+        if self.chance(0.5):
+            paint_lesions(random, window, leaf, int(random.integers(not near, 3)))
+            return window
+        donor = cut_window(random, self.example(self.sick))
+        opacity = cv2.blur(donor.labels[..., LESION], (3, 3)) * leaf
+        gain = (window.image.mean() / (donor.image.mean() + 1)) ** 0.5
+        window.paste(np.dstack([donor.image * gain, opacity]), (1, 1, 0, 0), None)
+        return window
+
+    def real(self) -> Window:
+        example = self.example()
+        window = cut_window(self.random, example)
+        if example.picture.set_name in BOARD_SETS and window.exact and self.chance(0.06):
+            change_pigment(self.random, window)
+        return window
+
+    def draw(self) -> tuple[Array, Array, Array, bool]:
+        """A picture in bytes, its labels, its features (NaN if unknown), and Window.exact."""
+        makers = (self.real, self.loose_leaves, self.infected, self.infested, self.single_fruit)
+        window = makers[self.random.choice(5, p=(0.67, 0.14, 0.06, 0.09, 0.04))]()
+        if self.chance(0.15):
+            add_shade_or_glare(self.random, window)
+        image = photograph(self.random, np.clip(window.image, 0, 255).astype(np.uint8))
+        unknown = np.full((FEATURE_SIDE, FEATURE_SIDE, REDUCED_FEATURES), np.nan, np.float32)
+        features = unknown if window.features is None else window.features
+        return image, np.clip(window.labels, 0, 1).astype(np.float32), features, window.exact
