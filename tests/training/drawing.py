@@ -55,8 +55,12 @@ def rough_noise(random: Generator, cells: float, side: int = SIDE) -> Array:
 
 
 def blend(under: Array, over: Array, opacity: Array) -> Array:
-    mixed: Array = under + (over - under) * opacity[..., None]
-    return mixed
+    if over.ndim == 1:
+        over = cv2.repeat(np.tile(over.astype(np.float32), (1, under.shape[1], 1)), len(under), 1)
+    under, over, opacity = (
+        np.ascontiguousarray(part, np.float32) for part in (under, over, opacity)
+    )
+    return cv2.blendLinear(under, over, 1 - opacity, opacity)
 
 
 def soft(distance: Array, width: float = 0.015) -> Array:
@@ -214,7 +218,7 @@ def plain_leaf(random: Generator) -> Array:
         lobes = np.abs(np.sin(ANGLE * random.choice([3, 5, 7]) / 2))
         depth, veins = 0.97 - RADIUS - random.uniform(0.2, 0.7) * lobes, lobes * RADIUS / 2
     green = colour(random, (70, 135), (0.35, 0.9), (0.3, 0.8))
-    pale = blend(green, np.array([215, 230, 150]), np.array(random.uniform(0, 0.7)))
+    pale = green + (np.array([215, 230, 150]) - green) * random.uniform(0, 0.7)
     picture = blend(filled(green), pale, soft(0.007 - veins, 0.015) * random.random())
     picture = blend(picture, pale, soft(0.014 - np.abs(Y)))
     return finish(random, picture, soft(depth), random.uniform(0, 0.04))
@@ -240,7 +244,10 @@ def equipment(random: Generator) -> Array:
     elif kind == 3:
         for y in -0.15, 0.35:
             text = "".join(chr(code) for code in random.integers(48, 91, 8))
-            cv2.putText(picture, text, pixel(-0.9, y), 0, 0.8, (20, 20, 40), 2)
+            ink = cv2.putText(
+                np.zeros((SIDE, SIDE), np.uint8), text, pixel(-0.9, y), 0, 0.8, (1,), 2
+            )
+            picture[ink > 0] = 30
     elif kind == 4:
         height, cells = 1, np.pad(np.pad(random.integers(2, size=(6, 6)), 1), 1, constant_values=1)
         picture *= 0.08 + 0.92 * np.kron(cells, np.ones((SIDE // 10, SIDE // 10)))[..., None]

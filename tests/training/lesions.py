@@ -12,8 +12,8 @@ from network import Layer, Network, add_encoder, scale_new_layers, to_input
 from teacher import REDUCED_FEATURES, Example
 from windows import LESION, PEST, Windows
 
-BATCH = 12
-STEPS = 12000
+BATCH = 16
+STEPS = 11000
 PLANES = 4  # lesion, leaf, fruit and pest
 
 

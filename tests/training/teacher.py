@@ -30,7 +30,7 @@ STEPS = 2500
 
 # The least share of a sick leaf that shows its disease, where only the picture is labelled.
 LEAST_SHARE = {"greening": 0.3, "yellow_mosaic": 0.35, "powdery_mildew": 0.15}
-USUAL_LEAST_SHARE = 0.04
+USUAL_LEAST_SHARE = 0.03
 
 Points = dict[str, list[tuple[float, float, bool]]]
 
@@ -165,7 +165,7 @@ class Teacher(nn.Module):
 
 def sick_leaf_loss(logits: Tensor, shares: Tensor) -> Tensor:
     """Asks that the likeliest share of each sick picture's leaf pixels be lesion."""
-    on_leaf = logits[..., LEAF] > 0
+    on_leaf = logits[..., LEAF] > 3.5
     ranked = logits[..., LESION].masked_fill(~on_leaf, -30).sort(1, descending=True).values
     wanted = torch.arange(ranked.shape[1]) < (on_leaf.sum(1) * shares)[:, None]
     return (functional.softplus(-ranked) * wanted).sum() / wanted.numel()
@@ -201,6 +201,32 @@ def fit_teacher(work: Path, pictures: list[Picture], seed: int) -> Teacher:
     return teacher.eval()
 
 
+def snap_outline(image: Array, leaf: Array) -> Array:
+    """Gives each pixel near the outline to the side whose colour nearby is the more like its own."""
+    unit = max(round(leaf.size**0.5 / 90), 2)
+    lab = cv2.cvtColor(image, cv2.COLOR_RGB2Lab).astype(np.float32) * (0.35, 1, 1)
+    sides, distances, supports = [], [], []
+    for side, reach in (leaf > 0.5, 2 * unit), (leaf <= 0.5, unit // 2):
+        sure = cv2.erode(side.astype(np.uint8), np.ones((2 * reach + 1,) * 2, np.uint8))
+        window = (8 * unit + 1,) * 2
+        support = cv2.blur(sure.astype(np.float32), window)
+        mean = cv2.blur(lab * sure[..., None], window) / (support[..., None] + 1e-6)
+        sides.append(sure > 0)
+        supports.append(support > 0.01)
+        distances.append(np.linalg.norm(lab - mean, axis=2))
+    by_colour = np.clip((distances[1] - distances[0]) / (sum(distances) + 4) * 2 + 0.6, 0, 1)
+    doubtful = ~sides[0] & ~sides[1] & supports[0] & supports[1]
+    return cv2.medianBlur(np.where(doubtful, by_colour, leaf).astype(np.float32), 3)
+
+
+def without_rims(lesion: Array, leaf: Array) -> Array:
+    """Drops lesions that only line the outline, where leaf and background mix."""
+    square = np.ones((2 * max(round(leaf.size**0.5 / 90), 2) + 1,) * 2, np.uint8)
+    inner = cv2.erode((leaf > 0.5).astype(np.uint8), square)
+    kept: Array = np.minimum(lesion * leaf, cv2.dilate(lesion * inner, square, iterations=2))
+    return kept
+
+
 def label_picture(teacher: Teacher, picture: Picture, features: Array) -> tuple[Array, Array]:
     """The picture at its stored size, and its labels. What a set gives overrules the teacher."""
     whole = picture.read()
@@ -211,6 +237,9 @@ def label_picture(teacher: Teacher, picture: Picture, features: Array) -> tuple[
     lesion, leaf, fruit = cv2.split(1 / (1 + np.exp(np.clip(-2 * logits, -30, 30))))
     masks, leaves = given_mask(picture, "masks", image), given_mask(picture, "leaves", image)
 
+    if picture.set_name not in (*ORCHARD_SETS, "coffee", "soybean-rust"):
+        leaf = snap_outline(image, leaf)
+        lesion = without_rims(lesion, leaf)
     if picture.set_name == "coffee" and leaves is not None:
         leaf = leaves / 255
     elif leaves is not None:
@@ -224,7 +253,7 @@ def label_picture(teacher: Teacher, picture: Picture, features: Array) -> tuple[
         fruit = np.maximum(np.sqrt(fruit) * around, core)
     else:
         fruit = np.zeros_like(fruit)
-    lesion = lesion * leaf * (not picture.healthy) if masks is None else masks / 255
+    lesion = lesion * (not picture.healthy) if masks is None else masks / 255
     if picture.set_name != "coffee":
         leaf = np.maximum(leaf, cv2.erode(lesion, np.ones((3, 3), np.uint8))) * (1 - fruit)
     return image, np.round(np.dstack([lesion, leaf, fruit]) * 255).astype(np.uint8)

@@ -273,7 +273,8 @@ class Windows:
             + grain * rough_noise(random, log_uniform(random, 6, 70), SIDE)
         )
         return Window(
-            np.clip(light[..., None] * paint, 0, 255), np.zeros((SIDE, SIDE, 4), np.float32)
+            np.clip(light[..., None] * paint, 0, 255).astype(np.float32),
+            np.zeros((SIDE, SIDE, 4), np.float32),
         )
 
     def loose_leaf(self, length: float, spread: float) -> tuple[Array, Array]:
@@ -347,7 +348,7 @@ class Windows:
             )
         if large:
             insect = self.insects[random.integers(len(self.insects))]
-            window.paste(self.place(insect, random.uniform(70, 280), 0.2), (0, 0, 0, 1), None)
+            window.paste(self.place(insect, random.uniform(60, 240), 0.2), (0, 0, 0, 1), None)
         else:
             length = log_uniform(random, 3, 40)
             self.scatter(
