@@ -1,4 +1,5 @@
 subdir('fcm')
 subdir('forest')
+subdir('metrics')
 subdir('search')
 subdir('svm')

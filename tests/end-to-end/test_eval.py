@@ -78,14 +78,33 @@ def test_unlabelled_pixels_do_not_count(tmp_path):
     assert pictures["images/exact.png"]["iou"] == 1
 
 
+def box_rows(name, spots, label=""):
+    return "".join(f"{name},{x - r},{y - r},{x + r},{y + r},{label}\n" for x, y, r in spots)
+
+
+BOXES = ["--images", "images", "--boxes", "boxes.csv"]
+HEADER = "image,x0,y0,x1,y1,class\n"
+
+
 def test_boxes(tmp_path):
-    (tmp_path / "boxes.csv").write_text(
-        "image,x0,y0,x1,y1\nexact,90,90,130,120\nexact,190,130,210,150\n"
-        "alarm,0,0,320,240\nmissed,90,90,130,120\n"
-    )
-    [figures] = evaluate("--images", "images", "--boxes", "boxes.csv", "--report", "report.html")
-    assert (figures["recall"], figures["precision"], figures["f1"]) == (0.75, 0.75, 0.75)
+    loose = "alarm,0,0,320,240,\n"
+    rows = box_rows("exact", SPOTS) + loose + box_rows("missed", SPOTS[:1])
+    (tmp_path / "boxes.csv").write_text(HEADER + rows)
+    [figures] = evaluate(*BOXES, "--report", "report.html")
+    assert [figures[key] for key in ["recall", "precision", "f1"]] == [0.5] * 3
+    assert figures["centroid_f1"] == 0.75 and 0.25 <= figures["ap50"] <= 51 / 101
+    assert figures["per_class"]["target"]["f1"] == 0.5
     assert "<rect" in (tmp_path / "report.html").read_text()
+
+
+def test_boxes_of_each_class(tmp_path):
+    rows = box_rows("exact", SPOTS[:1], "lesion") + box_rows("exact", SPOTS[1:], "pest")
+    (tmp_path / "boxes.csv").write_text(HEADER + rows)
+    [figures] = evaluate(*BOXES)
+    lesion, pest = figures["per_class"]["lesion"], figures["per_class"]["pest"]
+    assert (figures["f1"], figures["ap50"]) == (1, 1)
+    assert (lesion["recall"], lesion["precision"], pest["recall"], pest["ap50"]) == (1, 0.5, 0, 0)
+    assert agriseg("eval", *BOXES).stdout.splitlines()[-1].split()[:3] == ["class", "pest", "0.000"]
 
 
 def test_faults_are_named_and_the_rest_scored(tmp_path):

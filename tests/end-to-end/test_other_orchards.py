@@ -58,4 +58,4 @@ def test_detection(camera, tmp_path):
     labels = "--images", tmp_path / "images", "--boxes", tmp_path / "boxes"
     result = agriseg("eval", "--method=greenapple-rf", *labels, "--json=-")
     print(camera, result.stderr.splitlines()[-1])
-    assert json_lines(result.stdout)[0]["f1"] >= floor
+    assert json_lines(result.stdout)[0]["centroid_f1"] >= floor

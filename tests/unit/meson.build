@@ -10,6 +10,7 @@ unit_tests = [
   'forest-kernels',
   'image',
   'lesions',
+  'metrics',
   'model',
   'morphology',
   'nr',

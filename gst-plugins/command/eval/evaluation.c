@@ -6,11 +6,10 @@
 
 #include <time.h>
 
-/* Of one picture, for each method. */
+/* Of one picture. */
 typedef struct {
   GError *error;
-  Score *scores;
-  Overlap *overlaps;
+  GArray *scores; /* for each method, the overall score and then those of the classes */
 } Outcome;
 
 Evaluation *
@@ -26,8 +25,10 @@ evaluation_new (const LabelSet *set, char **methods, const ChainOptions *options
     ChainOptions own = *options;
     Method *method = &evaluation->methods[evaluation->n_methods++];
 
-    *method = (Method){ g_strdup (*methods), NULL, g_array_new (FALSE, FALSE, sizeof (Score)),
-      set->n_classes > 1 && !set->only_boxes ? g_new0 (Overlap, set->n_classes) : NULL };
+    *method = (Method){ g_strdup (*methods), NULL, scores_new (),
+      g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref) };
+    for (int c = 0; set->n_classes > 1 && c < set->n_classes; c++)
+      g_ptr_array_add (method->class_scores, scores_new ());
     /* Beside the method that needs the model, one with a model of its own keeps that. */
     if (has_model_method && !g_str_equal (*methods, MODEL_METHOD))
       own.model = NULL;
@@ -47,7 +48,7 @@ evaluation_free (Evaluation *evaluation)
     g_free (evaluation->methods[i].name);
     g_clear_pointer (&evaluation->methods[i].feeds, g_ptr_array_unref);
     g_array_unref (evaluation->methods[i].scores);
-    g_free (evaluation->methods[i].overlaps);
+    g_ptr_array_unref (evaluation->methods[i].class_scores);
   }
   g_free (evaluation->methods);
   g_array_unref (evaluation->scored);
@@ -64,6 +65,21 @@ thread_milliseconds (void)
   return now.tv_sec * 1e3 + now.tv_nsec / 1e6;
 }
 
+static void
+score_result (const Evaluation *evaluation, const LabelledPicture *truth, const Result *result,
+    Score *overall, Score *classes)
+{
+  const LabelSet *set = evaluation->set;
+  g_autoptr (AgsPlane) mask = set->only_boxes ? NULL : result_mask (result, evaluation->context);
+
+  *overall = mask ? score_mask (set, truth, mask)
+                  : score_regions (truth->boxes, result->analysis->findings->regions);
+  if (classes && mask)
+    score_mask_classes (set, truth->labels, result->analysis, mask, classes);
+  else if (classes)
+    score_region_classes (set, truth->boxes, result->analysis, classes);
+}
+
 static gpointer
 score_picture (gpointer data, int worker, guint index)
 {
@@ -72,9 +88,9 @@ score_picture (gpointer data, int worker, guint index)
   Outcome *outcome = g_new0 (Outcome, 1);
   g_autoptr (LabelledPicture) truth =
       label_set_load (set, index, evaluation->context, &outcome->error);
+  guint n_classes = evaluation->methods[0].class_scores->len;
 
-  outcome->scores = g_new0 (Score, evaluation->n_methods);
-  outcome->overlaps = g_new0 (Overlap, (gsize) evaluation->n_methods * set->n_classes);
+  outcome->scores = g_array_set_size (scores_new (), evaluation->n_methods * (1 + n_classes));
   for (guint m = 0; truth && m < evaluation->n_methods; m++) {
     const Method *method = &evaluation->methods[m];
     g_auto (Result) result = { 0 };
@@ -85,17 +101,19 @@ score_picture (gpointer data, int worker, guint index)
       break;
 
     double milliseconds = thread_milliseconds () - start;
-    g_autoptr (AgsPlane) mask = result_mask (&result, evaluation->context);
+    Score *scores = &g_array_index (outcome->scores, Score, (gsize) m * (1 + n_classes));
 
-    outcome->scores[m] = set->only_boxes
-        ? score_regions (truth->boxes, result.analysis->findings->regions, NULL, NULL)
-        : score_mask (truth, mask);
-    outcome->scores[m].milliseconds = milliseconds;
-    if (method->overlaps)
-      score_classes (set, truth->labels, result.analysis, mask,
-          &outcome->overlaps[(gsize) m * set->n_classes]);
+    score_result (evaluation, truth, &result, scores, n_classes ? scores + 1 : NULL);
+    scores->milliseconds = milliseconds;
   }
   return outcome;
+}
+
+static void
+move_score (Score *score, GArray *scores)
+{
+  g_array_append_vals (scores, score, 1);
+  *score = (Score){ 0 };
 }
 
 static void
@@ -104,7 +122,8 @@ keep_scores (gpointer data, guint index, gpointer result)
   Evaluation *evaluation = data;
   g_autofree Outcome *outcome = result;
   g_autoptr (GError) error = outcome->error;
-  const Overlap *overlap = outcome->overlaps;
+  g_autoptr (GArray) scores = outcome->scores;
+  Score *next = (Score *) scores->data;
 
   if (error && !work_is_stopping ())
     cli_fail ("%s", error->message);
@@ -115,14 +134,10 @@ keep_scores (gpointer data, guint index, gpointer result)
   for (guint m = 0; !error && m < evaluation->n_methods; m++) {
     Method *method = &evaluation->methods[m];
 
-    g_array_append_val (method->scores, outcome->scores[m]);
-    for (int c = 0; method->overlaps && c < evaluation->set->n_classes; c++, overlap++) {
-      method->overlaps[c].both += overlap->both;
-      method->overlaps[c].either += overlap->either;
-    }
+    move_score (next++, method->scores);
+    for (guint c = 0; c < method->class_scores->len; c++)
+      move_score (next++, method->class_scores->pdata[c]);
   }
-  g_free (outcome->scores);
-  g_free (outcome->overlaps);
   ags_context_trim (evaluation->context);
   progress_advance (1);
 }

@@ -11,7 +11,7 @@ typedef struct {
   char *name;
   GPtrArray *feeds; /* one for each worker */
   GArray *scores; /* of Score, one for each of Evaluation.scored */
-  Overlap *overlaps; /* for each class, if there are several */
+  GPtrArray *class_scores; /* the same for each class; empty unless there are several */
 } Method;
 
 typedef struct {

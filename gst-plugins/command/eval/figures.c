@@ -4,14 +4,6 @@
 
 #include <json-glib/json-glib.h>
 
-static double
-class_iou (const Method *method, int index)
-{
-  Overlap overlap = method->overlaps[index];
-
-  return overlap.either ? (double) overlap.both / overlap.either : NAN;
-}
-
 static GPtrArray *
 add_row (GPtrArray *table, const char *first_cell)
 {
@@ -22,17 +14,25 @@ add_row (GPtrArray *table, const char *first_cell)
   return row;
 }
 
+static void
+add_figures (GPtrArray *row, const Measure *measures, const GArray *scores)
+{
+  for (const Measure *measure = measures; measure->key; measure++)
+    g_ptr_array_add (row, measure_format (measure, scores));
+}
+
+/* A class has one figure against masks, which gets a column; against boxes it gets a row. */
 GPtrArray *
 evaluation_table (const Evaluation *evaluation)
 {
   const LabelSet *set = evaluation->set;
   GPtrArray *table = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
   GPtrArray *row = add_row (table, "Method");
-  int n_classes = evaluation->methods[0].overlaps ? set->n_classes : 0;
+  guint n_classes = evaluation->methods[0].class_scores->len;
 
   for (const Measure *measure = measures_for (set); measure->key; measure++)
     g_ptr_array_add (row, g_strdup (measure->heading));
-  for (int c = 0; c < n_classes; c++) {
+  for (guint c = 0; !set->only_boxes && c < n_classes; c++) {
     g_autofree char *heading = g_strconcat ("IoU of ", set->classes[c], NULL);
 
     g_ptr_array_add (row, cli_printable (heading));
@@ -41,12 +41,13 @@ evaluation_table (const Evaluation *evaluation)
     const Method *method = &evaluation->methods[m];
 
     row = add_row (table, method->name);
-    for (const Measure *measure = measures_for (set); measure->key; measure++)
-      g_ptr_array_add (row, measure_format (measure, method->scores));
-    for (int c = 0; c < n_classes; c++)
-      g_ptr_array_add (row,
-          isnan (class_iou (method, c)) ? g_strdup ("-")
-                                        : g_strdup_printf ("%.3f", class_iou (method, c)));
+    add_figures (row, measures_for (set), method->scores);
+    for (guint c = 0; c < n_classes; c++) {
+      g_autofree char *title = g_strconcat ("  class ", set->classes[c], NULL);
+
+      add_figures (set->only_boxes ? add_row (table, title) : row, class_measures_for (set),
+          method->class_scores->pdata[c]);
+    }
   }
   return table;
 }
@@ -56,8 +57,12 @@ column_width (const GPtrArray *table, guint column)
 {
   int width = 0;
 
-  for (guint r = 0; r < table->len; r++)
-    width = MAX (width, g_utf8_strlen (((GPtrArray *) table->pdata[r])->pdata[column], -1));
+  for (guint r = 0; r < table->len; r++) {
+    const GPtrArray *row = table->pdata[r];
+
+    if (column < row->len)
+      width = MAX (width, g_utf8_strlen (row->pdata[column], -1));
+  }
   return width;
 }
 
@@ -108,26 +113,52 @@ picture_to_json (const Evaluation *evaluation, const Method *method, guint nth)
   for (const Measure *measure = measures_for (evaluation->set); measure->key; measure++)
     set_number (object, measure->key,
         measure->pooling == POOL_MEAN && !score_has_target (score) ? NAN : measure->of (score));
-  set_number (object, "true_positives", score->hits);
-  set_number (object, "false_positives", score->extras);
-  set_number (object, "false_negatives", score->misses);
+  set_number (object, "true_positives", score->counts.hits);
+  set_number (object, "false_positives", score->counts.extras);
+  set_number (object, "false_negatives", score->counts.misses);
   return object;
+}
+
+static JsonObject *
+set_figures (JsonObject *object, const Measure *measures, const GArray *scores)
+{
+  for (const Measure *measure = measures; measure->key; measure++)
+    set_number (object, measure->key, measure_pool (measure, scores));
+  return object;
+}
+
+static void
+set_classes (JsonObject *object, const LabelSet *set, const Method *method)
+{
+  JsonObject *ious = json_object_new (), *classes = json_object_new ();
+  const Measure *measures = class_measures_for (set);
+
+  for (guint c = 0; c < method->class_scores->len; c++) {
+    const GArray *scores = method->class_scores->pdata[c];
+
+    json_object_set_object_member (
+        classes, set->classes[c], set_figures (json_object_new (), measures, scores));
+    if (!set->only_boxes)
+      set_number (ious, set->classes[c], measure_pool (measures, scores));
+  }
+  if (set->n_classes == 1)
+    json_object_set_object_member (
+        classes, set->classes[0], set_figures (json_object_new (), measures, method->scores));
+  json_object_set_object_member (object, "class_iou", ious);
+  json_object_set_object_member (object, "per_class", classes);
 }
 
 static JsonObject *
 method_to_json (const Evaluation *evaluation, const Method *method)
 {
-  JsonObject *object = json_object_new (), *classes = json_object_new ();
+  JsonObject *object = json_object_new ();
   JsonArray *pictures = json_array_new ();
 
   set_text (object, "method", method->name);
   set_number (object, "pictures", method->scores->len);
   set_number (object, "empty", scores_count_empty (method->scores));
-  for (const Measure *measure = measures_for (evaluation->set); measure->key; measure++)
-    set_number (object, measure->key, measure_pool (measure, method->scores));
-  for (int c = 0; method->overlaps && c < evaluation->set->n_classes; c++)
-    set_number (classes, evaluation->set->classes[c], class_iou (method, c));
-  json_object_set_object_member (object, "class_iou", classes);
+  set_figures (object, measures_for (evaluation->set), method->scores);
+  set_classes (object, evaluation->set, method);
   for (guint i = 0; i < method->scores->len; i++)
     json_array_add_object_element (pictures, picture_to_json (evaluation, method, i));
   json_object_set_array_member (object, "per_picture", pictures);

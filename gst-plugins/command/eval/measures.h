@@ -19,6 +19,9 @@ typedef struct {
 /* Ends with { 0 }. The first ranks the pictures. */
 const Measure *measures_for (const LabelSet *set);
 
+/* Those that each class gets, when there are several. */
+const Measure *class_measures_for (const LabelSet *set);
+
 /* Over an array of Score. NAN when no picture bears on it. */
 double measure_pool (const Measure *measure, const GArray *scores);
 

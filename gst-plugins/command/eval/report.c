@@ -38,6 +38,7 @@ typedef struct {
 typedef struct {
   const LabelledPicture *truth;
   int width, height; /* of the pictures embedded */
+  int leaf_label;
 } Case;
 
 static void append_escaped (GString *out, const char *format, ...) G_GNUC_PRINTF (2, 3);
@@ -69,7 +70,9 @@ append_table (const Evaluation *evaluation, GString *out)
   }
   g_string_append_printf (out, "</table></div>\n<p class=note>%s Time is that of one thread.</p>\n",
       evaluation->set->only_boxes
-          ? "A region is right if its centroid lies in a box that no other has taken. "
+          ? "A region is right if its box overlaps a free labelled box by 0.5 or more; for "
+            "centroid "
+            "F1, if its centroid is within 2 pixels of one. "
             "A false alarm is any region in a picture without boxes."
           : "IoU to accuracy, and NC, are means over the pictures that have a target; "
             "pixel F1 pools all pixels. A false alarm marks over 0.1% of a picture that has none. "
@@ -93,7 +96,7 @@ append_image (GString *out, const Case *shown, GdkPixbuf *picture, const char *t
 }
 
 static guint32
-verdict_colour (guint8 label, gboolean marked)
+pixel_colour (guint8 label, gboolean marked)
 {
   if (label == LABEL_UNLABELLED)
     return UNLABELLED;
@@ -113,13 +116,14 @@ append_tint (GString *out, const Case *shown, const AgsPlane *mask)
   for (int y = 0; y < shown->height; y++) {
     int from_y = (y + 0.5) * labels->height / shown->height;
     const guint8 *wanted = ags_plane_row (labels, from_y),
-                 *found = ags_plane_row (mask ? mask : labels, from_y);
+                 *found = mask ? ags_plane_row (mask, from_y) : NULL;
     guint32 *row =
         (guint32 *) (gdk_pixbuf_get_pixels (tint) + (gsize) y * gdk_pixbuf_get_rowstride (tint));
 
     for (int x = 0; x < shown->width; x++) {
       int from = (x + 0.5) * labels->width / shown->width;
-      guint32 colour = verdict_colour (wanted[from], found[from]);
+      guint8 label = wanted[from] == shown->leaf_label ? LABEL_BACKGROUND : wanted[from];
+      guint32 colour = pixel_colour (label, found ? found[from] : label);
 
       row[x] = colour ? GUINT32_TO_BE (colour << 8 | 170) : 0;
     }
@@ -128,32 +132,35 @@ append_tint (GString *out, const Case *shown, const AgsPlane *mask)
 }
 
 static void
-append_box (GString *out, double x, double y, double width, double height, guint32 colour)
+append_box (GString *out, const AgsBox *box, guint32 colour)
 {
   g_string_append_printf (out,
-      "<rect x=\"%.0f\" y=\"%.0f\" width=\"%.0f\" height=\"%.0f\" stroke=\"#%06x\"/>", x, y, width,
-      height, colour);
+      "<rect x=\"%.0f\" y=\"%.0f\" width=\"%.0f\" height=\"%.0f\" stroke=\"#%06x\"/>", box->x0,
+      box->y0, box->x1 - box->x0, box->y1 - box->y0, colour);
 }
 
 /* The labels alone if @regions is NULL. */
 static void
 append_boxes (GString *out, const GArray *boxes, const GArray *regions)
 {
-  g_autofree gboolean *box_hit = g_new0 (gboolean, boxes->len);
-  g_autofree gboolean *region_hit = g_new0 (gboolean, regions ? regions->len : 0);
+  g_autofree gboolean *taken = g_new0 (gboolean, boxes->len);
+  g_auto (Score) score = regions ? score_regions (boxes, regions) : (Score){ 0 };
 
-  if (regions)
-    score_regions (boxes, regions, region_hit, box_hit);
-  for (guint i = 0; i < boxes->len; i++) {
-    LabelBox box = g_array_index (boxes, LabelBox, i);
-
-    if (!box_hit[i])
-      append_box (out, box.x0, box.y0, box.x1 - box.x0, box.y1 - box.y0, regions ? MISSED : RIGHT);
-  }
   for (guint i = 0; regions && i < regions->len; i++) {
-    AgsRect box = g_array_index (regions, AgsRegion, i).box;
+    const AgsDetection *found = &g_array_index (score.detections, AgsDetection, i);
 
-    append_box (out, box.x, box.y, box.width, box.height, region_hit[i] ? RIGHT : EXTRA);
+    if (found->match >= 0)
+      taken[found->match] = TRUE;
+    if (found->match != AGS_IGNORED)
+      append_box (out, &found->box, found->match >= 0 ? RIGHT : EXTRA);
+  }
+  for (guint i = 0; i < boxes->len; i++) {
+    const AgsBox *box = &g_array_index (boxes, AgsBox, i);
+
+    if (box->label == LABEL_UNLABELLED)
+      append_box (out, box, UNLABELLED);
+    else if (!taken[i])
+      append_box (out, box, regions ? MISSED : RIGHT);
   }
 }
 
@@ -161,7 +168,8 @@ static void
 append_panels (Page *page, const LabelledPicture *truth, const Result *result)
 {
   static const char *const titles[] = { "Picture", "Truth", "Result" };
-  Case shown = { truth, truth->frame.width, truth->frame.height };
+  Case shown = { truth, truth->frame.width, truth->frame.height,
+    page->evaluation->set->leaf_label };
   int id = ++page->n_cases;
 
   ags_fit_size (PANEL_SIZE, &shown.width, &shown.height);
@@ -218,7 +226,7 @@ merit (const Page *page, guint nth)
 
   return score_has_target (score)
       ? measures_for (page->evaluation->set)->of (score)
-      : 3 - (double) score->extras / MAX (score->extras + score->rest, 1);
+      : 3 - (double) score->counts.extras / MAX (score->counts.extras + score->rest, 1);
 }
 
 static int

@@ -23,8 +23,9 @@ normalised_correlation (const AgsFrame *frame, const AgsPlane *mask)
 }
 
 Score
-score_mask (const LabelledPicture *truth, const AgsPlane *mask)
+score_mask (const LabelSet *set, const LabelledPicture *truth, const AgsPlane *mask)
 {
+  guint8 leaf = set->leaf_label;
   gint64 labelled = 0, wanted = 0, marked = 0, hits = 0;
 
   for (int y = 0; y < mask->height; y++) {
@@ -32,7 +33,7 @@ score_mask (const LabelledPicture *truth, const AgsPlane *mask)
 
     for (int x = 0; x < mask->width; x++) {
       guint8 counts = labels[x] != LABEL_UNLABELLED;
-      guint8 is_wanted = counts & (labels[x] != LABEL_BACKGROUND),
+      guint8 is_wanted = counts & (labels[x] != LABEL_BACKGROUND) & (labels[x] != leaf),
              is_marked = counts & (found[x] != 0);
 
       labelled += counts;
@@ -41,38 +42,96 @@ score_mask (const LabelledPicture *truth, const AgsPlane *mask)
       hits += is_wanted & is_marked;
     }
   }
-  return (Score){ hits, marked - hits, wanted - hits, labelled - wanted - marked + hits,
-    normalised_correlation (&truth->frame, mask) };
+  return (Score){ { hits, marked - hits, wanted - hits }, .rest = labelled - wanted - marked + hits,
+    .correlation = normalised_correlation (&truth->frame, mask) };
+}
+
+/* Takes over @detections. */
+static Score
+score_detections (const GArray *boxes, GArray *detections)
+{
+  AgsDetection *found = (AgsDetection *) detections->data;
+  const AgsBox *wanted = (const AgsBox *) boxes->data;
+  Score score = { .detections = detections };
+
+  score.by_centroid =
+      ags_match_detections (AGS_MATCH_CENTROID, found, detections->len, wanted, boxes->len);
+  score.counts =
+      ags_match_detections (AGS_MATCH_OVERLAP, found, detections->len, wanted, boxes->len);
+  return score;
+}
+
+/* Of every class if @class_name is NULL. */
+static GArray *
+detections_of (const GArray *regions, const char *class_name)
+{
+  GArray *detections = g_array_new (FALSE, FALSE, sizeof (AgsDetection));
+
+  for (guint i = 0; i < regions->len; i++) {
+    const AgsRegion *region = &g_array_index (regions, AgsRegion, i);
+    AgsDetection detection = ags_detection_from_region (region);
+
+    if (!class_name || !g_strcmp0 (class_name, region->class_name))
+      g_array_append_val (detections, detection);
+  }
+  return detections;
 }
 
 Score
-score_regions (const GArray *boxes, const GArray *regions, gboolean *region_hit, gboolean *box_hit)
+score_regions (const GArray *boxes, const GArray *regions)
 {
-  g_autofree gboolean *own_flags = box_hit ? NULL : g_new0 (gboolean, boxes->len);
-  gboolean *taken = box_hit ? box_hit : own_flags;
-  gint64 hits = 0;
-
-  for (guint r = 0; r < regions->len; r++) {
-    AgsPoint at = g_array_index (regions, AgsRegion, r).centroid;
-
-    for (guint b = 0; b < boxes->len; b++) {
-      const LabelBox *box = &g_array_index (boxes, LabelBox, b);
-
-      if (!taken[b] && at.x >= box->x0 && at.x <= box->x1 && at.y >= box->y0 && at.y <= box->y1) {
-        taken[b] = TRUE;
-        if (region_hit)
-          region_hit[r] = TRUE;
-        hits++;
-        break;
-      }
-    }
-  }
-  return (Score){ hits, regions->len - hits, boxes->len - hits };
+  return score_detections (boxes, detections_of (regions, NULL));
 }
 
 void
-score_classes (const LabelSet *set, const AgsPlane *labels, const AgsAnalysis *analysis,
-    const AgsPlane *mask, Overlap *overlaps)
+score_region_classes (
+    const LabelSet *set, const GArray *boxes, const AgsAnalysis *analysis, Score *scores)
+{
+  for (int c = 0; c < set->n_classes; c++) {
+    g_autoptr (GArray) own = g_array_new (FALSE, FALSE, sizeof (AgsBox));
+
+    for (guint i = 0; i < boxes->len; i++) {
+      AgsBox box = g_array_index (boxes, AgsBox, i);
+
+      if (box.label == c + 1 || box.label == LABEL_UNLABELLED)
+        g_array_append_val (own, box);
+    }
+    scores[c] =
+        score_detections (own, detections_of (analysis->findings->regions, set->classes[c]));
+  }
+}
+
+/* The whole leaf, lesions included, against the leaf plane. */
+static Score
+score_leaf (const AgsPlane *labels, const AgsAnalysis *analysis)
+{
+  g_autoptr (AgsContext) context = ags_context_new (1);
+  AgsRect area = analysis->area;
+  g_autoptr (AgsPlane) leaf = area.width
+      ? ags_analysis_plane_at_size (context, analysis, AGS_PLANE_LEAF, area.width, area.height)
+      : NULL;
+  AgsCounts counts = { 0 };
+
+  for (int y = 0; y < labels->height; y++) {
+    const guint8 *truth = ags_plane_row (labels, y);
+    const guint8 *row =
+        leaf && y >= area.y && y < area.y + area.height ? ags_plane_row (leaf, y - area.y) : NULL;
+
+    for (int x = 0; x < labels->width; x++) {
+      gboolean found = row && x >= area.x && x < area.x + area.width && row[x - area.x];
+
+      if (truth[x] == LABEL_BACKGROUND)
+        counts.extras += found;
+      else if (truth[x] != LABEL_UNLABELLED)
+        ++*(found ? &counts.hits : &counts.misses);
+    }
+  }
+  return (Score){ counts };
+}
+
+void
+score_mask_classes (const LabelSet *set, const AgsPlane *labels, const AgsAnalysis *analysis,
+    const AgsPlane *mask, Score *scores)
 {
   guint8 label_of[256] = { 0 };
   gint64 wanted[256] = { 0 }, marked[256] = { 0 }, both[256] = { 0 };
@@ -91,16 +150,31 @@ score_classes (const LabelSet *set, const AgsPlane *labels, const AgsAnalysis *a
         both[truth[x]] += truth[x] == label_of[found[x]];
       }
   }
-  for (int i = 1; i <= set->n_classes; i++) {
-    overlaps[i - 1].both += both[i];
-    overlaps[i - 1].either += wanted[i] + marked[i] - both[i];
-  }
+  for (int i = 1; i <= set->n_classes; i++)
+    scores[i - 1] = i == set->leaf_label
+        ? score_leaf (labels, analysis)
+        : (Score){ { both[i], marked[i] - both[i], wanted[i] - both[i] } };
+}
+
+void
+score_clear (Score *score)
+{
+  g_clear_pointer (&score->detections, g_array_unref);
 }
 
 gboolean
 score_has_target (const Score *score)
 {
-  return score->hits + score->misses > 0;
+  return score->counts.hits + score->counts.misses > 0;
+}
+
+GArray *
+scores_new (void)
+{
+  GArray *scores = g_array_new (FALSE, TRUE, sizeof (Score));
+
+  g_array_set_clear_func (scores, (GDestroyNotify) score_clear);
+  return scores;
 }
 
 guint

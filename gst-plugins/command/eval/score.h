@@ -1,34 +1,35 @@
-/* How well a result matches its labels. Every class counts as the target, and unlabelled pixels
- * count for nothing. */
+/* How well a result matches its labels. Every class but the leaf counts as the target, and
+ * unlabelled pixels and crowds count for nothing. */
 #pragma once
 
 #include "labels/labels.h"
 
-#include <agriseg/analysis.h>
+#include "learn/metrics/metrics.h"
 
-/* Of one picture: in pixels against masks, in objects against boxes. */
+/* Of one picture. */
 typedef struct {
-  gint64 hits, extras, misses;
+  AgsCounts counts; /* of pixels against masks; of objects, by overlap, against boxes */
+  AgsCounts by_centroid;
+  GArray *detections; /* of AgsDetection, matched by overlap; NULL against masks */
   gint64 rest; /* background pixels rightly left alone */
   double correlation;
   double milliseconds;
 } Score;
 
-Score score_mask (const LabelledPicture *truth, const AgsPlane *mask);
+Score score_mask (const LabelSet *set, const LabelledPicture *truth, const AgsPlane *mask);
+Score score_regions (const GArray *boxes, const GArray *regions);
 
-/* A region is right if its centroid lies in a box that no earlier region has taken. @region_hit
- * and @box_hit, which are zeroed or NULL, get a flag for each. */
-Score score_regions (
-    const GArray *boxes, const GArray *regions, gboolean *region_hit, gboolean *box_hit);
+/* Each fills a score for every class of @set. Classes are matched by name. */
+void score_mask_classes (const LabelSet *set, const AgsPlane *labels, const AgsAnalysis *analysis,
+    const AgsPlane *mask, Score *scores);
+void score_region_classes (
+    const LabelSet *set, const GArray *boxes, const AgsAnalysis *analysis, Score *scores);
 
-/* For each class of a set, pixels of both the labels and the result, and of either. */
-typedef struct {
-  gint64 both, either;
-} Overlap;
-
-/* Adds to @overlaps. Classes are matched by name. */
-void score_classes (const LabelSet *set, const AgsPlane *labels, const AgsAnalysis *analysis,
-    const AgsPlane *mask, Overlap *overlaps);
-
+void score_clear (Score *score);
 gboolean score_has_target (const Score *score);
+
+/* An array that owns its scores. */
+GArray *scores_new (void);
 guint scores_count_empty (const GArray *scores);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Score, score_clear)

@@ -115,10 +115,13 @@ label_set_open (const LabelOptions *options, GError **error)
   }
   for (guint i = 0; i < source->pairs->len; i++)
     g_ptr_array_add (set->paths, g_array_index (source->pairs, Pair, i).picture);
-  if (has_masks ? find_mask_classes (set, source->legend, options, error)
-                : find_shape_classes (set, source->pairs, options, error))
-    return g_steal_pointer (&set);
-  return NULL;
+  if (has_masks ? !find_mask_classes (set, source->legend, options, error)
+                : !find_shape_classes (set, source->pairs, options, error))
+    return NULL;
+  for (int i = 0; i < set->n_classes && set->n_classes > 1 && !set->only_boxes; i++)
+    if (!g_ascii_strcasecmp (set->classes[i], "leaf"))
+      set->leaf_label = i + 1;
+  return g_steal_pointer (&set);
 }
 
 void

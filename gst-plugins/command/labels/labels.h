@@ -51,6 +51,7 @@ typedef struct {
   GPtrArray *paths; /* of the pictures that have labels, sorted */
   GStrv classes; /* valid UTF-8; label i is classes[i - 1]; each occurs in the set */
   int n_classes; /* 0 if every picture is empty */
+  int leaf_label; /* of the class "leaf", which the others lie on; 0 if it is absent or alone */
   gboolean named; /* FALSE if the names are made up: "target", or "class-1", ... */
   gboolean only_boxes; /* opened with --boxes */
   struct LabelSource *source;
