@@ -71,7 +71,12 @@ ags_stage_run (const AgsStage *stage, const AgsJob *job, GError **error)
   if (!job->state)
     complete.state = state = g_malloc0 (stage->state_size);
 
-  stage->run (&complete);
+  gboolean succeeded = TRUE;
+
+  if (stage->try_run)
+    succeeded = stage->try_run (&complete, error);
+  else
+    stage->run (&complete);
   ags_stage_reset_state (stage, state);
-  return TRUE;
+  return succeeded;
 }

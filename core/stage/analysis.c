@@ -1,6 +1,7 @@
 #include "image/lab.h"
 #include "image/pointwise.h"
 #include "image/resize.h"
+#include "stage/detections.h"
 #include <agriseg/analysis.h>
 
 const char *
@@ -30,6 +31,8 @@ ags_analysis_copy (const AgsAnalysis *analysis)
       ags_plane_ref (analysis->planes[id]);
   if (analysis->findings)
     ags_findings_ref (analysis->findings);
+  if (analysis->detections)
+    g_array_ref (analysis->detections);
   return g_atomic_rc_box_dup (sizeof *analysis, (AgsAnalysis *) analysis);
 }
 
@@ -57,6 +60,8 @@ void
 ags_analysis_take_plane (AgsAnalysis *analysis, AgsPlaneId id, AgsPlane *plane)
 {
   g_clear_pointer (&analysis->planes[id], ags_plane_unref);
+  if (id == AGS_PLANE_MASK)
+    g_clear_pointer (&analysis->detections, g_array_unref);
   analysis->planes[id] = plane;
 }
 
@@ -152,6 +157,10 @@ ags_analysis_scale (const AgsAnalysis *analysis, int frame_width, int frame_heig
     scaled->area = ags_rect_scale (analysis->area, x_scale, y_scale);
   if (analysis->findings)
     ags_analysis_take_findings (scaled, ags_findings_scale (analysis->findings, x_scale, y_scale));
+  if (analysis->detections) {
+    g_array_unref (scaled->detections);
+    scaled->detections = ags_detections_scale (analysis->detections, x_scale, y_scale);
+  }
   return scaled;
 }
 
@@ -162,6 +171,8 @@ ags_analysis_restrict (AgsContext *context, AgsAnalysis *analysis, AgsRect area)
 
   if (part.width == old.width && part.height == old.height)
     return;
+
+  g_autoptr (GArray) detections = g_steal_pointer (&analysis->detections);
 
   for (int id = 0; id < AGS_N_PLANES; id++) {
     const AgsPlane *plane = analysis->planes[id];
@@ -183,4 +194,7 @@ ags_analysis_restrict (AgsContext *context, AgsAnalysis *analysis, AgsRect area)
   }
   ags_analysis_take_findings (analysis, NULL);
   analysis->area = part;
+  if (detections && part.width > 0)
+    ags_analysis_take_detections (context, analysis, ags_detections_scale (detections, 1, 1),
+        analysis->classes, analysis->n_classes);
 }

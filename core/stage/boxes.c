@@ -1,5 +1,5 @@
 #include "image/resize.h"
-#include <agriseg/analysis.h>
+#include "stage/detections.h"
 
 #include <string.h>
 
@@ -25,12 +25,37 @@ copy_within (
   return copy;
 }
 
+static gboolean
+is_centred_in_any (AgsRect rect, const AgsRect *boxes, int n_boxes)
+{
+  AgsRect centre = { rect.x + rect.width / 2, rect.y + rect.height / 2, 1, 1 };
+
+  for (int i = 0; i < n_boxes; i++)
+    if (ags_rect_intersect (boxes[i], centre).width)
+      return TRUE;
+  return FALSE;
+}
+
 void
 ags_analysis_keep_within (
     AgsContext *context, AgsAnalysis *analysis, const AgsRect *boxes, int n_boxes)
 {
+  g_autoptr (GArray) detections = g_steal_pointer (&analysis->detections);
+
   for (AgsPlaneId id = AGS_PLANE_LEAF; id <= AGS_PLANE_INSTANCES; id++)
     if (analysis->planes[id])
       ags_analysis_take_plane (analysis, id,
           copy_within (context, analysis->planes[id], analysis->area, boxes, n_boxes));
+  if (!detections)
+    return;
+
+  /* A detection is kept or dropped whole. */
+  GArray *kept = ags_detections_new ();
+  AgsFindings *findings = g_steal_pointer (&analysis->findings);
+
+  for (guint i = 0; i < detections->len; i++)
+    if (is_centred_in_any (g_array_index (detections, AgsDetection, i).box, boxes, n_boxes))
+      ags_detections_append (kept, &g_array_index (detections, AgsDetection, i));
+  ags_analysis_take_detections (context, analysis, kept, analysis->classes, analysis->n_classes);
+  analysis->findings = findings;
 }

@@ -12,7 +12,9 @@ ags_findings_new (void)
   findings->leaves = g_array_new (FALSE, FALSE, sizeof (AgsLeaf));
   findings->vertices = g_array_new (FALSE, FALSE, sizeof (AgsPoint));
   findings->leaf_area = findings->severity = findings->mm_per_pixel = NAN;
-  findings->count = -1;
+  findings->count = findings->counted_leaves = -1;
+  findings->counts = g_array_new (FALSE, FALSE, sizeof (AgsClassCount));
+  findings->track_updates = g_array_new (FALSE, FALSE, sizeof (AgsTrackUpdate));
   return findings;
 }
 
@@ -24,6 +26,8 @@ ags_findings_copy (const AgsFindings *findings)
   copy->regions = g_array_copy (findings->regions);
   copy->leaves = g_array_copy (findings->leaves);
   copy->vertices = g_array_copy (findings->vertices);
+  copy->counts = g_array_copy (findings->counts);
+  copy->track_updates = g_array_copy (findings->track_updates);
   return copy;
 }
 
@@ -41,6 +45,8 @@ findings_clear (gpointer data)
   g_array_unref (findings->regions);
   g_array_unref (findings->leaves);
   g_array_unref (findings->vertices);
+  g_array_unref (findings->counts);
+  g_array_unref (findings->track_updates);
 }
 
 void
@@ -64,6 +70,7 @@ ags_findings_add_region (AgsFindings *findings)
     .confidence = NAN,
     .position = { NAN, NAN, NAN },
     .diameter = NAN,
+    .velocity = { NAN, NAN },
   };
 
   g_array_append_val (findings->regions, region);
@@ -95,6 +102,7 @@ ags_findings_scale (const AgsFindings *findings, double x_scale, double y_scale)
     region->perimeter *= length_scale;
     region->major_axis *= length_scale;
     region->minor_axis *= length_scale;
+    region->velocity = (AgsPoint){ region->velocity.x * x_scale, region->velocity.y * y_scale };
   }
   for (guint i = 0; i < scaled->leaves->len; i++) {
     AgsLeaf *leaf = &g_array_index (scaled->leaves, AgsLeaf, i);

@@ -83,9 +83,23 @@ read_body (GBytes *bytes, GError **error)
   return g_variant_ref_sink (g_variant_new_from_bytes (G_VARIANT_TYPE (BODY_TYPE), body, FALSE));
 }
 
+static AgsModel *
+from_foreign_bytes (const AgsModelKind *kind, GBytes *bytes, GError **error)
+{
+  g_autoptr (AgsModel) model = g_atomic_rc_box_new0 (AgsModel);
+
+  model->kind = kind;
+  model->bytes = g_bytes_ref (bytes);
+  model->compiled = kind->compile (model, error);
+  return model->compiled ? g_steal_pointer (&model) : NULL;
+}
+
 AgsModel *
 ags_model_from_bytes (const AgsModelKind *kind, GBytes *bytes, GError **error)
 {
+  if (kind->foreign)
+    return from_foreign_bytes (kind, bytes, error);
+
   g_autoptr (GVariant) body = read_body (bytes, error);
 
   if (!body)
@@ -204,7 +218,7 @@ model_clear (gpointer data)
   g_strfreev (model->classes);
   g_free (model->credit);
   g_free (model->licence);
-  g_variant_unref (model->payload);
+  g_clear_pointer (&model->payload, g_variant_unref);
   g_bytes_unref (model->bytes);
 }
 

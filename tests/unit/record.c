@@ -62,7 +62,7 @@ test_later_stages_fields (void)
   assert_holds (text, "\"pts\":null");
   assert_holds (text, "\"disease\":{\"label\":\"canker\",\"confidence\":0.93},\"count\":0");
   assert_holds (text, "\"track\":7,\"position\":[-0.1,0,0.8],\"diameter\":0.08");
-  assert_holds (text, ",7,-0.1,0,0.8,0.08\n");
+  assert_holds (text, ",7,-0.1,0,0.8,0.08,");
   assert_holds (text, ",canker,0.93,0,");
 }
 

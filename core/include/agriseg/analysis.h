@@ -25,6 +25,14 @@ typedef enum {
 
 #define AGS_MAX_CLASSES 254
 
+/* An object as a detector gave it. Unlike those of a plane, detections may overlap. */
+typedef struct {
+  AgsRect box; /* in the frame */
+  int class_index; /* in AgsAnalysis.classes */
+  double confidence; /* NAN if unknown */
+  AgsPlane *mask; /* U8, nonzero on the object, covering the box at any size; NULL for all of it */
+} AgsDetection;
+
 typedef struct {
   int frame_width, frame_height;
   AgsRect area; /* the region of interest, within the frame; may be empty */
@@ -33,6 +41,7 @@ typedef struct {
   int n_classes;
   const char *classes[AGS_MAX_CLASSES]; /* interned names of the mask's classes */
   AgsFindings *findings; /* NULL until something is measured */
+  GArray *detections; /* of AgsDetection, whose instance labels are their places from 1; or NULL */
 } AgsAnalysis;
 
 /* Its area is the whole frame. */
@@ -47,6 +56,14 @@ void ags_analysis_take_plane (AgsAnalysis *analysis, AgsPlaneId id, AgsPlane *pl
 /* Takes over @mask, which holds the given classes, and forgets what was found in the old one. */
 void ags_analysis_take_mask (
     AgsAnalysis *analysis, AgsPlane *mask, const char *const *classes, int n_classes);
+
+/* An empty array of AgsDetection, which owns their masks. */
+GArray *ags_detections_new (void);
+
+/* Takes over @detections, puts them in reading order, drops those outside the area, and paints the
+ * mask and instances from them. Where they overlap, the planes show the smaller box. */
+void ags_analysis_take_detections (AgsContext *context, AgsAnalysis *analysis, GArray *detections,
+    const char *const *classes, int n_classes);
 
 void ags_analysis_take_findings (AgsAnalysis *analysis, AgsFindings *findings);
 

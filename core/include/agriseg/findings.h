@@ -30,6 +30,9 @@ typedef struct {
   gint64 track; /* from 1; 0 when not tracked */
   guint64 first_seen; /* the job's time when its track began */
   double position[3], diameter; /* metres, in the camera's frame */
+  gboolean confirmed; /* its track has been seen often enough to be trusted */
+  gboolean counted; /* its track is part of the count */
+  AgsPoint velocity; /* pixels a second; NAN until its track has been seen twice */
 } AgsRegion;
 
 typedef struct {
@@ -39,7 +42,21 @@ typedef struct {
   int lesion_count; /* -1 if regions were not told apart */
   gboolean touches_edge;
   AgsDiagnosis disease;
+  gint64 track; /* from 1, and never a region's too; 0 when not tracked */
+  gboolean confirmed, counted; /* as for a region */
 } AgsLeaf;
+
+typedef struct {
+  const char *class_name; /* interned */
+  gint64 count;
+} AgsClassCount;
+
+/* News of a track that has no region or leaf in this frame. */
+typedef struct {
+  gint64 track;
+  gboolean counted;
+  gboolean ended; /* it will not be reported again */
+} AgsTrackUpdate;
 
 typedef struct {
   GArray *regions; /* of AgsRegion */
@@ -50,6 +67,9 @@ typedef struct {
   double mm_per_pixel;
   gboolean truncated; /* a limit left regions out; the areas and severities still count them */
   gint64 count; /* a tracker's running count, or -1 */
+  gint64 counted_leaves; /* likewise; leaves are no part of count */
+  GArray *counts; /* of AgsClassCount, which add up to count */
+  GArray *track_updates; /* of AgsTrackUpdate */
 } AgsFindings;
 
 AgsFindings *ags_findings_new (void);

@@ -19,6 +19,9 @@ typedef struct {
    * AGS_ERROR_BAD_MODEL. */
   gpointer (*compile) (const AgsModel *model, GError **error);
   GDestroyNotify free;
+  /* The file is in another program's format: compile () reads the model's bytes, and the model has
+   * no classes, credit, licence or payload. */
+  gboolean foreign;
 } AgsModelKind;
 
 struct _AgsModel {

@@ -4,7 +4,17 @@
 
 #include <agriseg/analysis.h>
 
+#include <math.h>
+
 G_BEGIN_DECLS
+
+/* WGS 84. */
+typedef struct {
+  double latitude, longitude; /* degrees; NAN if the place is unknown */
+  double altitude; /* metres; NAN if unknown */
+} AgsLocation;
+
+#define AGS_NO_LOCATION ((AgsLocation){ NAN, NAN, NAN })
 
 typedef struct {
   const char *source; /* may be NULL */
@@ -12,6 +22,8 @@ typedef struct {
   gint64 pts; /* nanoseconds, or -1 */
   gint64 dropped;
   const AgsAnalysis *analysis; /* with findings */
+  gint64 time; /* when it was taken: microseconds since 1970 in UTC, or 0 if unknown */
+  const AgsLocation *location; /* where; may be NULL */
 } AgsRecord;
 
 /* A copy of @source, which may be NULL, that is fit for a record: records are passed around, and a
@@ -25,12 +37,21 @@ typedef enum {
   AGS_TABLE_FRAMES,
   AGS_TABLE_REGIONS,
   AGS_TABLE_LEAVES,
+  AGS_TABLE_OBJECTS, /* its rows come from objects.h, and a record has none */
 } AgsTable;
 
 void ags_record_append_csv_header (AgsTable table, GString *out);
 
 /* The record's rows, of which there may be none. */
 void ags_record_append_csv (const AgsRecord *record, AgsTable table, GString *out);
+
+/* What the GeoJSON features of a table stand between. */
+#define AGS_GEOJSON_HEADER "{\"type\":\"FeatureCollection\",\"features\":["
+#define AGS_GEOJSON_FOOTER "\n]}\n"
+
+/* A feature for each of the record's rows, with the CSV's columns as its properties. Each starts
+ * with a comma, which the caller leaves out before a collection's first. */
+void ags_record_append_geojson (const AgsRecord *record, AgsTable table, GString *out);
 
 /* A cell, quoted if need be. What a spreadsheet would take for a formula gets an apostrophe. */
 void ags_csv_append_text (GString *out, const char *text);
@@ -49,7 +70,7 @@ typedef enum {
 
 typedef struct {
   AgsValueType type;
-  const char *name; /* static; NULL in a list, and for the record itself */
+  const char *name; /* valid UTF-8; holds until its value ends; NULL in a list, and at the top */
   gint64 integer; /* not negative; also a flag */
   double number; /* finite */
   int decimals; /* how many of the number's are meaningful */

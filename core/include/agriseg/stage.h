@@ -20,7 +20,7 @@ typedef struct {
   gconstpointer params; /* the stage's struct; NULL for the defaults */
   gpointer state; /* what it remembers along a video, zeroed at first; NULL for a still */
   const AgsModel *model; /* NULL for the bundled one */
-  guint64 time; /* of the frame, on any clock */
+  guint64 time; /* of the frame, in nanoseconds on any clock; G_MAXUINT64 if unknown */
   const AgsPlane *depth; /* U16, covering the whole frame at any size; NULL if there is none */
 } AgsJob;
 
@@ -46,6 +46,8 @@ typedef struct {
 
   /* Its needs are met, the area is not empty, and params, state and model are set. */
   void (*run) (const AgsJob *job);
+  /* In place of run, for a stage that can fail. */
+  gboolean (*try_run) (const AgsJob *job, GError **error);
 } AgsStage;
 
 /* Every stage, then NULL. */

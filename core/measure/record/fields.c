@@ -9,6 +9,8 @@
 #define LIST(name, get_items, item_type, item_fields) \
   { name, AGS_FIELD_LIST, .items = get_items, \
     .members = &(const AgsField){ .type = AGS_FIELD_##item_type, .members = item_fields } }
+#define MAP(name, get_items, item_fields) \
+  { name, AGS_FIELD_MAP, .items = get_items, .members = item_fields }
 /* clang-format on */
 
 #define LENGTH_MM .decimals = 4, .mm_power = 1
@@ -48,6 +50,19 @@ static const AgsField disease_fields[] = {
   { 0 },
 };
 
+static const AgsField location_fields[] = {
+  FIELD ("latitude", NUMBER, AgsLocation, latitude, .decimals = AGS_DEGREE_DECIMALS),
+  FIELD ("longitude", NUMBER, AgsLocation, longitude, .decimals = AGS_DEGREE_DECIMALS),
+  FIELD ("altitude", NUMBER, AgsLocation, altitude, .decimals = 3),
+  { 0 },
+};
+
+static const AgsField count_fields[] = {
+  FIELD ("class", TEXT, AgsClassCount, class_name),
+  FIELD ("count", INT64, AgsClassCount, count),
+  { 0 },
+};
+
 AgsItems
 ags_array_items (GArray *array)
 {
@@ -64,6 +79,12 @@ static AgsItems
 regions_of (const AgsFindings *findings, gconstpointer owner)
 {
   return ags_array_items (findings->regions);
+}
+
+static AgsItems
+counts_of (const AgsFindings *findings, gconstpointer owner)
+{
+  return findings->count < 0 ? (AgsItems){ 0 } : ags_array_items (findings->counts);
 }
 
 static AgsItems
@@ -100,6 +121,8 @@ const AgsField ags_region_fields[] = {
   FIELD ("track", INT64, AgsRegion, track, .minimum = 1),
   FIELD ("position", TUPLE, AgsRegion, position, .members = position_fields),
   FIELD ("diameter", NUMBER, AgsRegion, diameter, .decimals = 4),
+  FIELD ("confirmed", FLAG, AgsRegion, confirmed),
+  FIELD ("velocity", TUPLE, AgsRegion, velocity, .members = point_fields),
   LIST ("outline", outline_of, TUPLE, point_fields),
   { 0 },
 };
@@ -115,8 +138,17 @@ const AgsField ags_leaf_fields[] = {
   FIELD ("area_mm2", NUMBER, AgsLeaf, area, AREA_MM2),
   FIELD ("target_area_mm2", NUMBER, AgsLeaf, target_area, AREA_MM2),
   FIELD ("disease", OBJECT, AgsLeaf, disease, .members = disease_fields),
+  FIELD ("track", INT64, AgsLeaf, track, .minimum = 1),
+  FIELD ("confirmed", FLAG, AgsLeaf, confirmed),
   { 0 },
 };
+
+#define PLACE_FIELDS \
+  FIELD ("time", TIME, AgsSummary, record.time), \
+      FIELD ("location", OBJECT, AgsSummary, location, .members = location_fields)
+
+/* A table's row for a region or a leaf ends with these. */
+const AgsField ags_place_fields[] = { PLACE_FIELDS, { 0 } };
 
 const AgsField ags_frame_fields[] = {
   FIELD ("source", TEXT, AgsSummary, record.source),
@@ -137,10 +169,51 @@ const AgsField ags_frame_fields[] = {
   FIELD ("leaf_count", INT, AgsSummary, leaf_count),
   FIELD ("region_count", INT, AgsSummary, region_count),
   FIELD ("truncated", FLAG, AgsSummary, findings.truncated),
+  MAP ("counts", counts_of, count_fields),
+  FIELD ("counted_leaves", INT64, AgsSummary, findings.counted_leaves),
+  PLACE_FIELDS,
   LIST ("leaves", leaves_of, OBJECT, ags_leaf_fields),
   LIST ("regions", regions_of, OBJECT, ags_region_fields),
   { 0 },
 };
+
+const AgsField ags_object_fields[] = {
+  FIELD ("source", TEXT, AgsObject, source),
+  FIELD ("track", INT64, AgsObject, track),
+  FIELD ("class", TEXT, AgsObject, class_name),
+  FIELD ("first_frame", INT64, AgsObject, first.frame),
+  FIELD ("first_pts", INT64, AgsObject, first.pts),
+  FIELD ("first_time", TIME, AgsObject, first.time),
+  FIELD ("last_frame", INT64, AgsObject, last.frame),
+  FIELD ("last_pts", INT64, AgsObject, last.pts),
+  FIELD ("last_time", TIME, AgsObject, last.time),
+  FIELD ("sightings", INT64, AgsObject, sightings),
+  FIELD ("confidence", NUMBER, AgsObject, confidence, .decimals = 3),
+  FIELD ("touches_edge", FLAG, AgsObject, touches_edge),
+  FIELD ("area", NUMBER, AgsObject, area, .decimals = 2),
+  FIELD ("major_axis", NUMBER, AgsObject, major_axis, .decimals = 2),
+  FIELD ("minor_axis", NUMBER, AgsObject, minor_axis, .decimals = 2),
+  FIELD ("area_mm2", NUMBER, AgsObject, area, AREA_MM2),
+  FIELD ("major_axis_mm", NUMBER, AgsObject, major_axis, LENGTH_MM),
+  FIELD ("minor_axis_mm", NUMBER, AgsObject, minor_axis, LENGTH_MM),
+  FIELD ("diameter", NUMBER, AgsObject, diameter, .decimals = 4),
+  FIELD ("severity", NUMBER, AgsObject, severity, .decimals = 4),
+  FIELD ("lesion_count", INT, AgsObject, lesion_count),
+  FIELD ("disease", OBJECT, AgsObject, disease, .members = disease_fields),
+  FIELD ("frame", INT64, AgsObject, best.frame),
+  FIELD ("pts", INT64, AgsObject, best.pts),
+  FIELD ("box", TUPLE, AgsObject, box, .members = box_fields),
+  FIELD ("position", TUPLE, AgsObject, position, .members = position_fields),
+  FIELD ("time", TIME, AgsObject, best.time),
+  FIELD ("location", OBJECT, AgsObject, location, .members = location_fields),
+  { 0 },
+};
+
+AgsSummary
+ags_object_summarise (const AgsObject *object)
+{
+  return (AgsSummary){ .findings.mm_per_pixel = object->mm_per_pixel };
+}
 
 AgsSummary
 ags_record_summarise (const AgsRecord *record)
@@ -157,5 +230,6 @@ ags_record_summarise (const AgsRecord *record)
     .leaf_count = (int) leaves->len,
     .region_count = (int) analysis->findings->regions->len,
     .disease = leaves->len ? g_array_index (leaves, AgsLeaf, 0).disease : (AgsDiagnosis){ 0 },
+    .location = record->location ? *record->location : AGS_NO_LOCATION,
   };
 }

@@ -22,6 +22,24 @@ append_text (GString *out, const char *text)
   g_string_append (out, quoted->str);
 }
 
+/* Nearly every name is a field's, and needs no escapes. */
+static void
+append_name (GString *out, const char *name)
+{
+  const char *end = name;
+
+  while (g_ascii_isalnum (*end) || *end == '_')
+    end++;
+  if (*end) {
+    append_text (out, name);
+  } else {
+    g_string_append_c (out, '"');
+    g_string_append_len (out, name, end - name);
+    g_string_append_c (out, '"');
+  }
+  g_string_append_c (out, ':');
+}
+
 static void
 write_value (const AgsValue *value, gpointer data)
 {
@@ -31,11 +49,8 @@ write_value (const AgsValue *value, gpointer data)
   if (writer->needs_comma && value->type != AGS_VALUE_END)
     g_string_append_c (out, ',');
   writer->needs_comma = TRUE;
-  if (value->name) {
-    g_string_append_c (out, '"');
-    g_string_append (out, value->name);
-    g_string_append (out, "\":");
-  }
+  if (value->name)
+    append_name (out, value->name);
   switch (value->type) {
     case AGS_VALUE_NULL:
       g_string_append (out, "null");
@@ -63,4 +78,59 @@ ags_record_append_json (const AgsRecord *record, GString *out)
 {
   ags_record_visit (record, write_value, &(Writer){ out });
   g_string_append_c (out, '\n');
+}
+
+void
+ags_object_append_json (const AgsObject *object, GString *out)
+{
+  ags_object_visit (object, write_value, &(Writer){ out });
+  g_string_append_c (out, '\n');
+}
+
+static void
+write_coordinate (Writer *writer, double degrees)
+{
+  write_value (
+      &(AgsValue){ AGS_VALUE_NUMBER, .number = degrees, .decimals = AGS_DEGREE_DECIMALS }, writer);
+}
+
+/* RFC 7946: longitude comes first, and a feature without a place has a null geometry. The altitude
+ * is left to the properties, since there it would have to be above the ellipsoid. */
+static void
+begin_feature (const AgsLocation *location, gpointer data)
+{
+  Writer *writer = data;
+
+  g_string_append (writer->out, ",\n{\"type\":\"Feature\",\"geometry\":");
+  if (isnan (location->latitude)) {
+    g_string_append (writer->out, "null");
+  } else {
+    g_string_append (writer->out, "{\"type\":\"Point\",\"coordinates\":[");
+    writer->needs_comma = FALSE;
+    write_coordinate (writer, location->longitude);
+    write_coordinate (writer, location->latitude);
+    g_string_append (writer->out, "]}");
+  }
+  g_string_append (writer->out, ",\"properties\":{");
+  writer->needs_comma = FALSE;
+}
+
+static void
+end_feature (gpointer data)
+{
+  g_string_append (((Writer *) data)->out, "}}");
+}
+
+void
+ags_record_append_geojson (const AgsRecord *record, AgsTable table, GString *out)
+{
+  ags_write_rows (
+      record, table, &(AgsRowWriter){ begin_feature, write_value, end_feature, &(Writer){ out } });
+}
+
+void
+ags_object_append_geojson (const AgsObject *object, GString *out)
+{
+  ags_write_object_row (
+      object, &(AgsRowWriter){ begin_feature, write_value, end_feature, &(Writer){ out } });
 }

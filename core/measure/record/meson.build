@@ -3,6 +3,7 @@ core_sources += files(
   'fields.c',
   'json.c',
   'number.c',
+  'rows.c',
   'source.c',
   'visit.c',
 )

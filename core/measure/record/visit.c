@@ -3,8 +3,9 @@
 
 #include <math.h>
 
-AgsValue
-ags_field_read (const AgsField *field, const AgsSummary *summary, gconstpointer owner)
+/* A field that has no members. Its text is not yet checked to be UTF-8, and a time is a number. */
+static AgsValue
+read_scalar (const AgsField *field, const AgsSummary *summary, gconstpointer owner)
 {
   gconstpointer at = (const char *) owner + field->offset;
   AgsValue value = { AGS_VALUE_NULL, field->name, .decimals = field->decimals };
@@ -22,6 +23,10 @@ ags_field_read (const AgsField *field, const AgsSummary *summary, gconstpointer 
       value.number *= summary->findings.mm_per_pixel;
     if (fabs (value.number) < 1e18)
       value.type = AGS_VALUE_NUMBER;
+  } else if (field->type == AGS_FIELD_TIME) {
+    value.integer = *(const gint64 *) at;
+    if (value.integer > 0)
+      value.type = AGS_VALUE_TEXT;
   } else {
     value.integer = field->type == AGS_FIELD_INT ? *(const int *) at : *(const gint64 *) at;
     if (value.integer >= field->minimum)
@@ -30,8 +35,18 @@ ags_field_read (const AgsField *field, const AgsSummary *summary, gconstpointer 
   return value;
 }
 
+gboolean
+ags_field_is_null (const AgsField *field, const AgsSummary *summary, gconstpointer owner)
+{
+  if (field->items)
+    return field->type == AGS_FIELD_MAP && !field->items (&summary->findings, owner).size;
+  if (field->members)
+    return ags_field_is_null (field->members, summary, (const char *) owner + field->offset);
+  return read_scalar (field, summary, owner).type == AGS_VALUE_NULL;
+}
+
 typedef struct {
-  AgsSummary summary;
+  const AgsSummary *summary;
   AgsValueFunc func;
   gpointer data;
 } Visit;
@@ -42,42 +57,82 @@ emit (const Visit *visit, AgsValueType type, const char *name)
   visit->func (&(AgsValue){ type, name }, visit->data);
 }
 
+/* To the millisecond, and always of one length, so that times sort as text. */
+static char *
+format_time (gint64 time)
+{
+  gint64 milliseconds = time / 1000 + (time % 1000 >= 500);
+  g_autoptr (GDateTime) date = g_date_time_new_from_unix_utc (milliseconds / 1000);
+  g_autofree char *seconds = date ? g_date_time_format (date, "%Y-%m-%dT%H:%M:%S") : NULL;
+
+  return seconds ? g_strdup_printf ("%s.%03dZ", seconds, (int) (milliseconds % 1000)) : NULL;
+}
+
+static void
+visit_scalar (const Visit *visit, const AgsField *field, const char *name, gconstpointer owner)
+{
+  AgsValue value = read_scalar (field, visit->summary, owner);
+  g_autofree char *text = NULL;
+
+  if (value.type == AGS_VALUE_TEXT) {
+    text = value.text ? g_utf8_make_valid (value.text, -1) : format_time (value.integer);
+    value.type = text ? AGS_VALUE_TEXT : AGS_VALUE_NULL;
+  }
+  value.name = name;
+  value.text = text;
+  visit->func (&value, visit->data);
+}
+
 static void
 visit_field (const Visit *visit, const AgsField *field, const char *name, gconstpointer owner)
 {
-  gconstpointer at = (const char *) owner + field->offset;
-
   if (!field->members) {
-    AgsValue value = ags_field_read (field, &visit->summary, owner);
-    g_autofree char *valid = value.text ? g_utf8_make_valid (value.text, -1) : NULL;
-
-    value.name = name;
-    value.text = valid;
-    visit->func (&value, visit->data);
-  } else if (field->type == AGS_FIELD_LIST) {
-    AgsItems items = field->items (&visit->summary.findings, owner);
-
-    emit (visit, AGS_VALUE_LIST, name);
-    for (guint i = 0; i < items.count; i++)
-      visit_field (visit, field->members, NULL, items.first + i * items.size);
-    emit (visit, AGS_VALUE_END, NULL);
-  } else if (name && ags_field_read (field->members, &visit->summary, at).type == AGS_VALUE_NULL) {
-    emit (visit, AGS_VALUE_NULL, name);
-  } else {
-    gboolean named = field->type == AGS_FIELD_OBJECT;
-
-    emit (visit, named ? AGS_VALUE_OBJECT : AGS_VALUE_LIST, name);
-    for (const AgsField *member = field->members; member->name; member++)
-      visit_field (visit, member, named ? member->name : NULL, at);
-    emit (visit, AGS_VALUE_END, NULL);
+    visit_scalar (visit, field, name, owner);
+    return;
   }
+  if (name && ags_field_is_null (field, visit->summary, owner)) {
+    emit (visit, AGS_VALUE_NULL, name);
+    return;
+  }
+
+  gboolean named = field->type == AGS_FIELD_OBJECT || field->type == AGS_FIELD_MAP;
+  AgsItems items = field->items ? field->items (&visit->summary->findings, owner) : (AgsItems){ 0 };
+
+  emit (visit, named ? AGS_VALUE_OBJECT : AGS_VALUE_LIST, name);
+  for (guint i = 0; i < items.count; i++) {
+    const char *item = items.first + i * items.size;
+    g_autofree char *key = named
+        ? g_utf8_make_valid (read_scalar (field->members, visit->summary, item).text, -1)
+        : NULL;
+
+    visit_field (visit, &field->members[named], key, item);
+  }
+  for (const AgsField *member = field->members; !field->items && member->name; member++)
+    visit_field (visit, member, named ? member->name : NULL, (const char *) owner + field->offset);
+  emit (visit, AGS_VALUE_END, NULL);
+}
+
+void
+ags_field_visit (const AgsField *field, const char *name, const AgsSummary *summary,
+    gconstpointer owner, AgsValueFunc func, gpointer data)
+{
+  visit_field (&(Visit){ summary, func, data }, field, name, owner);
 }
 
 void
 ags_record_visit (const AgsRecord *record, AgsValueFunc func, gpointer data)
 {
   static const AgsField frame = { .type = AGS_FIELD_OBJECT, .members = ags_frame_fields };
-  Visit visit = { ags_record_summarise (record), func, data };
+  AgsSummary summary = ags_record_summarise (record);
 
-  visit_field (&visit, &frame, NULL, &visit.summary);
+  ags_field_visit (&frame, NULL, &summary, &summary, func, data);
+}
+
+void
+ags_object_visit (const AgsObject *object, AgsValueFunc func, gpointer data)
+{
+  static const AgsField whole = { .type = AGS_FIELD_OBJECT, .members = ags_object_fields };
+  AgsSummary summary = ags_object_summarise (object);
+
+  ags_field_visit (&whole, NULL, &summary, object, func, data);
 }

@@ -23,6 +23,8 @@ meta_init (GstMeta *base, gpointer params, GstBuffer *buffer)
   meta->frame = meta->dropped = 0;
   meta->source = NULL;
   meta->analysis = NULL;
+  meta->time = 0;
+  meta->location = AGS_NO_LOCATION;
   return TRUE;
 }
 
@@ -73,6 +75,8 @@ meta_transform (GstBuffer *dest, GstMeta *base, GstBuffer *buffer, GQuark type, 
 
   copy->frame = meta->frame;
   copy->dropped = meta->dropped;
+  copy->time = meta->time;
+  copy->location = meta->location;
   copy->source = g_strdup (meta->source);
   return TRUE;
 }

@@ -1,7 +1,7 @@
 /* The one meta in which agriseg's results travel with a video frame. */
 #pragma once
 
-#include <agriseg/analysis.h>
+#include <agriseg/record.h>
 
 #include <gst/video/video.h>
 
@@ -24,6 +24,8 @@ struct _GstAgrisegMeta {
   char *source;
   /*< private >*/
   AgsAnalysis *analysis;
+  gint64 time; /* as in AgsRecord */
+  AgsLocation location;
 };
 
 GType gst_agriseg_meta_api_get_type (void);

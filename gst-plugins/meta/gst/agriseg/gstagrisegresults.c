@@ -15,7 +15,7 @@ gst_buffer_get_agriseg_record (GstBuffer *buffer, AgsRecord *record)
   if (!meta || !meta->analysis->findings)
     return FALSE;
   *record = (AgsRecord){ meta->source, (gint64) meta->frame, (gint64) GST_BUFFER_PTS (buffer),
-    (gint64) meta->dropped, meta->analysis };
+    (gint64) meta->dropped, meta->analysis, meta->time, &meta->location };
   return TRUE;
 }
 

@@ -1,0 +1,11 @@
+/* What the library itself does with a detector's objects. */
+#pragma once
+
+#include <agriseg/analysis.h>
+
+/* Appends a copy of @detection that shares its mask. */
+G_GNUC_INTERNAL void ags_detections_append (GArray *detections, const AgsDetection *detection);
+
+/* A copy for the same frame at another size. */
+G_GNUC_INTERNAL GArray *ags_detections_scale (
+    const GArray *detections, double x_scale, double y_scale);
