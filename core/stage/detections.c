@@ -5,20 +5,20 @@
 static void
 detection_clear (gpointer data)
 {
-  g_clear_pointer (&((AgsDetection *) data)->mask, ags_plane_unref);
+  g_clear_pointer (&((AgsDetected *) data)->mask, ags_plane_unref);
 }
 
 GArray *
 ags_detections_new (void)
 {
-  GArray *detections = g_array_new (FALSE, FALSE, sizeof (AgsDetection));
+  GArray *detections = g_array_new (FALSE, FALSE, sizeof (AgsDetected));
 
   g_array_set_clear_func (detections, detection_clear);
   return detections;
 }
 
 void
-ags_detections_append (GArray *detections, const AgsDetection *detection)
+ags_detections_append (GArray *detections, const AgsDetected *detection)
 {
   if (detection->mask)
     ags_plane_ref (detection->mask);
@@ -31,7 +31,7 @@ ags_detections_scale (const GArray *detections, double x_scale, double y_scale)
   GArray *scaled = ags_detections_new ();
 
   for (guint i = 0; i < detections->len; i++) {
-    AgsDetection detection = g_array_index (detections, AgsDetection, i);
+    AgsDetected detection = g_array_index (detections, AgsDetected, i);
 
     detection.box = ags_rect_scale (detection.box, x_scale, y_scale);
     ags_detections_append (scaled, &detection);
@@ -41,7 +41,7 @@ ags_detections_scale (const GArray *detections, double x_scale, double y_scale)
 
 /* Leaves the mask with a sample for each pixel of the box. */
 static void
-cut_to (AgsContext *context, AgsDetection *detection, AgsRect part)
+cut_to (AgsContext *context, AgsDetected *detection, AgsRect part)
 {
   AgsRect box = detection->box;
 
@@ -60,7 +60,7 @@ cut_to (AgsContext *context, AgsDetection *detection, AgsRect part)
 static int
 compare_places (gconstpointer left, gconstpointer right)
 {
-  AgsRect a = ((const AgsDetection *) left)->box, b = ((const AgsDetection *) right)->box;
+  AgsRect a = ((const AgsDetected *) left)->box, b = ((const AgsDetected *) right)->box;
 
   return a.y != b.y ? a.y - b.y : a.x - b.x;
 }
@@ -68,14 +68,14 @@ compare_places (gconstpointer left, gconstpointer right)
 static int
 compare_sizes (gconstpointer left, gconstpointer right, gpointer detections)
 {
-  AgsRect a = ((const AgsDetection *) detections)[*(const int *) left].box;
-  AgsRect b = ((const AgsDetection *) detections)[*(const int *) right].box;
+  AgsRect a = ((const AgsDetected *) detections)[*(const int *) left].box;
+  AgsRect b = ((const AgsDetected *) detections)[*(const int *) right].box;
 
   return b.width * b.height - a.width * a.height;
 }
 
 static void
-paint (AgsAnalysis *analysis, const AgsDetection *detection, gint32 label)
+paint (AgsAnalysis *analysis, const AgsDetected *detection, gint32 label)
 {
   AgsRect box = detection->box;
   int left = box.x - analysis->area.x, top = box.y - analysis->area.y;
@@ -103,7 +103,7 @@ ags_analysis_take_detections (AgsContext *context, AgsAnalysis *analysis, GArray
   AgsRect area = analysis->area;
 
   for (guint i = detections->len; i-- > 0;) {
-    AgsDetection *detection = &g_array_index (detections, AgsDetection, i);
+    AgsDetected *detection = &g_array_index (detections, AgsDetected, i);
     AgsRect part = ags_rect_intersect (detection->box, area);
 
     if (part.width > 0)
@@ -126,7 +126,7 @@ ags_analysis_take_detections (AgsContext *context, AgsAnalysis *analysis, GArray
   for (guint i = 0; i < order->len; i++) {
     int index = g_array_index (order, int, i);
 
-    paint (analysis, &g_array_index (detections, AgsDetection, index), index + 1);
+    paint (analysis, &g_array_index (detections, AgsDetected, index), index + 1);
   }
   analysis->detections = detections;
 }

@@ -4,7 +4,7 @@
 #include <agriseg/analysis.h>
 
 /* Appends a copy of @detection that shares its mask. */
-G_GNUC_INTERNAL void ags_detections_append (GArray *detections, const AgsDetection *detection);
+G_GNUC_INTERNAL void ags_detections_append (GArray *detections, const AgsDetected *detection);
 
 /* A copy for the same frame at another size. */
 G_GNUC_INTERNAL GArray *ags_detections_scale (

@@ -31,7 +31,7 @@ typedef struct {
   int class_index; /* in AgsAnalysis.classes */
   double confidence; /* NAN if unknown */
   AgsPlane *mask; /* U8, nonzero on the object, covering the box at any size; NULL for all of it */
-} AgsDetection;
+} AgsDetected;
 
 typedef struct {
   int frame_width, frame_height;
@@ -41,7 +41,7 @@ typedef struct {
   int n_classes;
   const char *classes[AGS_MAX_CLASSES]; /* interned names of the mask's classes */
   AgsFindings *findings; /* NULL until something is measured */
-  GArray *detections; /* of AgsDetection, whose instance labels are their places from 1; or NULL */
+  GArray *detections; /* of AgsDetected, whose instance labels are their places from 1; or NULL */
 } AgsAnalysis;
 
 /* Its area is the whole frame. */
@@ -57,7 +57,7 @@ void ags_analysis_take_plane (AgsAnalysis *analysis, AgsPlaneId id, AgsPlane *pl
 void ags_analysis_take_mask (
     AgsAnalysis *analysis, AgsPlane *mask, const char *const *classes, int n_classes);
 
-/* An empty array of AgsDetection, which owns their masks. */
+/* An empty array of AgsDetected, which owns their masks. */
 GArray *ags_detections_new (void);
 
 /* Takes over @detections, puts them in reading order, drops those outside the area, and paints the
