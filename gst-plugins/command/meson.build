@@ -13,6 +13,7 @@ reader_sources = files(
   'cli/cli.c',
   'cli/files.c',
   'cli/progress.c',
+  'cli/stamps.c',
   'labels/annotation.c',
   'labels/box-csv.c',
   'labels/classes.c',

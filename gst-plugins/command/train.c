@@ -1,6 +1,5 @@
 #include "cli/claims.h"
 #include "cli/cli.h"
-#include "cli/files.h"
 #include "cli/model-output.h"
 #include "cli/progress.h"
 #include "cli/workers.h"
@@ -88,7 +87,7 @@ check_output (const char *output, const LabelSet *labels, GError **error)
   g_autoptr (Claims) claims = claims_new ();
 
   label_set_claim_inputs (labels, claims);
-  return claims_check_output (claims, output, error);
+  return claims_add_output (claims, output, error);
 }
 
 typedef struct {
@@ -171,7 +170,7 @@ train (const Options *options, AgsRecipe recipe, const LabelSet *labels)
   progress_end ();
   if (!model)
     return cli_fail ("%s: %s", label_options_path (&options->labels), error->message);
-  if (!ags_model_save (model, options->output.path, &error))
+  if (!model_output_save (&options->output, model, &error))
     return cli_fail ("%s", error->message);
   print_report (&report);
   cli_say ("Saved %s", options->output.path);
@@ -193,8 +192,6 @@ command_train (int argc, char **argv)
   if (!labels)
     return cli_fail ("%s", error->message);
   if (!check_output (options.output.path, labels, &error))
-    return cli_usage_error ("%s", error->message);
-  if (!make_parent_folder (options.output.path, &error))
-    return cli_fail ("%s", error->message);
+    return claims_refuse (error);
   return train (&options, recipe, labels);
 }

@@ -16,6 +16,7 @@ end_to_end_tests = [
   'leaf_features',
   'negotiation',
   'other_orchards',
+  'outputs',
   'published',
   'recipes',
   'results',

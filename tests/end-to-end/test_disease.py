@@ -96,7 +96,7 @@ def test_svm_predict_gives_the_same_labels(model, fresh, tmp_path):
 
 def test_an_export_spares_its_model(model, tmp_path):
     shutil.copy(model, tmp_path / "model")
-    agriseg("export-libsvm", "--model", tmp_path / "model", "-o", tmp_path, status=1)
+    agriseg("export-libsvm", "--model", tmp_path / "model", "-o", tmp_path, status=2)
     assert (tmp_path / "model").read_bytes() == model.read_bytes()
 
 

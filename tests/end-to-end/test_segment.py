@@ -200,7 +200,7 @@ def test_labelme_round_trip(photo, tmp_path):
     assert json.loads(scored.stdout)["iou"] > 0.92
 
     file.write_text("corrected")
-    assert "kept" in agriseg("segment", "--save-labelme", "out/labels", "photos", status=1).stderr
+    assert "kept" in agriseg("segment", "--save-labelme", "out/labels", "photos", status=2).stderr
     assert file.read_text() == "corrected"
 
 

@@ -3,7 +3,9 @@
 #include "batch/records.h"
 #include "batch/summary.h"
 #include "cli/cli.h"
+#include "cli/files.h"
 #include "cli/progress.h"
+#include "cli/stamps.h"
 #include "cli/workers.h"
 #include "pictures/picture.h"
 #include "pipeline/video-reader.h"
@@ -109,13 +111,18 @@ static gboolean
 annotate_frame (
     Feed **writer, const char *path, GstSample *sample, const Result *result, GError **error)
 {
+  if (!*writer && !prepare_output (path, error))
+    return FALSE;
   if (!*writer)
     *writer = video_writer_new (path, &result->info, error);
   if (*writer &&
       feed_push (*writer, gst_buffer_ref (result->buffer), gst_sample_get_caps (sample),
           gst_sample_get_segment (sample), error))
     return TRUE;
-  g_clear_pointer (writer, feed_free);
+  if (*writer) {
+    g_clear_pointer (writer, feed_free);
+    stamp_file (path, NULL);
+  }
   g_prefix_error (error, "Cannot write %s: ", path);
   return FALSE;
 }
@@ -161,6 +168,10 @@ do_frames (Batch *batch, const Input *input, VideoReader *reader, GError **error
     cli_say ("%s: %" G_GINT64_FORMAT " counted", input->source, count);
   if (writer && !feed_finish (writer, output_error ? NULL : &output_error))
     g_prefix_error (&output_error, "Cannot write %s: ", annotated);
+  if (writer) {
+    g_clear_pointer (&writer, feed_free);
+    stamp_file (annotated, NULL);
+  }
   if (output_error)
     give_up (output_error);
 }
@@ -232,13 +243,12 @@ run (Batch *batch, const char *method, const char *tail, BatchDescribe describe)
   for (guint i = 0; i < batch->inputs->len; i++)
     claims_add_input (claims, g_array_index (batch->inputs, Input, i).path);
   if (!records_plan (&batch->records, batch->options, describe, claims, &error))
-    return cli_usage_error ("%s", error->message);
+    return claims_refuse (error);
   if (batch->inputs->len == 0)
     return EXIT_FAILED;
   if (!saving_plan (&batch->saving, batch->inputs, &error))
-    return cli_usage_error ("%s", error->message);
-  if (!start_chains (batch, method, tail, &error) ||
-      !saving_make_folders (&batch->saving, &error) || !records_open (&batch->records, &error))
+    return claims_refuse (error);
+  if (!start_chains (batch, method, tail, &error) || !records_open (&batch->records, &error))
     return cli_fail ("%s", error->message);
 
   work_stop_on_signals ();

@@ -32,15 +32,11 @@ records_plan (Records *records, const BatchOptions *options, BatchDescribe descr
 gboolean
 records_open (Records *records, GError **error)
 {
-  g_autoptr (GString) header = g_string_new (NULL);
-
   for (int form = 0; form < N_RECORD_FORMS; form++)
     if (records->paths[form] &&
         !(records->outputs[form] = text_output_open (records->paths[form], error)))
       return FALSE;
-  ags_record_append_csv_header (records->table, header);
-  return !records->outputs[RECORDS_CSV] ||
-      text_output_write (records->outputs[RECORDS_CSV], header, error);
+  return TRUE;
 }
 
 void
@@ -90,6 +86,13 @@ records_format (const Records *records, const Input *input, const Result *result
 gboolean
 records_write (Records *records, const Entry *entry, GError **error)
 {
+  if (!records->has_begun && records->outputs[RECORDS_CSV]) {
+    g_autoptr (GString) header = g_string_new (NULL);
+
+    ags_record_append_csv_header (records->table, header);
+    g_string_prepend (entry->forms[RECORDS_CSV], header->str);
+  }
+  records->has_begun = TRUE;
   for (int form = 0; form < N_RECORD_FORMS; form++)
     if (records->outputs[form] &&
         !text_output_write (records->outputs[form], entry->forms[form], error)) {

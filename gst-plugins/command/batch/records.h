@@ -16,6 +16,7 @@ typedef struct {
   TextOutput *outputs[N_RECORD_FORMS];
   AgsTable table;
   BatchDescribe describe;
+  gboolean has_begun;
 } Records;
 
 /* One frame in each form that is written. */
@@ -24,7 +25,7 @@ typedef struct {
   AgsFindings *findings;
 } Entry;
 
-/* Errors are bad usage. */
+/* Errors are for claims_refuse (). */
 gboolean records_plan (Records *records, const BatchOptions *options, BatchDescribe describe,
     Claims *claims, GError **error);
 gboolean records_open (Records *records, GError **error);

@@ -2,12 +2,11 @@
 
 #include "cli/cli.h"
 #include "cli/files.h"
+#include "cli/stamps.h"
 #include "labels/writers.h"
 #include "pictures/listing.h"
 #include "pictures/picture.h"
 #include "pipeline/video-writer.h"
-
-#include <glib/gstdio.h>
 
 /* @frame is -1 for the input as a whole. */
 static char *
@@ -18,7 +17,7 @@ output_path (const char *folder, const Input *input, gint64 frame, const char *e
       ? g_strdup_printf ("%s.%s", stem, extension)
       : g_strdup_printf ("%s-%06" G_GINT64_FORMAT ".%s", stem, frame, extension);
 
-  return folder ? g_build_filename (folder, name, NULL) : NULL;
+  return folder ? g_build_filename (*folder ? folder : ".", name, NULL) : NULL;
 }
 
 char *
@@ -45,6 +44,49 @@ check_annotated_file (const char *path, const GArray *inputs, GError **error)
       bad_data (error, "an annotated picture is saved as .jpg, .png, .tif or .bmp, not %s", path);
 }
 
+/* A video's length is not known yet, so any file that is named as one of its frames counts. */
+static gboolean
+check_frame_outputs (
+    Claims *claims, const char *folder, const Input *input, const char *extension, GError **error)
+{
+  if (!folder)
+    return TRUE;
+
+  g_autofree char *first = output_path (folder, input, 0, extension);
+  g_autofree char *home = g_path_get_dirname (first);
+  g_autoptr (GDir) dir = g_dir_open (home, 0, NULL);
+
+  for (const char *name; dir && (name = g_dir_read_name (dir));) {
+    const char *dash = strrchr (name, '-');
+    gint64 frame = dash ? g_ascii_strtoll (dash + 1, NULL, 10) : 0;
+    g_autofree char *path = output_path (folder, input, frame, extension);
+
+    if (g_str_equal (name, strrchr (path, '/') + 1) &&
+        (!claims_check_unclaimed (claims, path, error) || !stamp_check_replaceable (path, error)))
+      return FALSE;
+  }
+  return claims_check_folder (claims, home, error);
+}
+
+static gboolean
+claim_outputs (Saving *saving, const Input *input, GError **error)
+{
+  const SaveOptions *options = saving->options;
+  g_autofree char *mask = output_path (options->masks, input, -1, "png");
+  g_autofree char *labelme = output_path (options->labelme, input, -1, "json");
+  g_autofree char *annotated = saving_annotated_path (saving, input);
+  Claims *claims = saving->claims;
+
+  if (annotated && !claims_add_output (claims, annotated, error))
+    return FALSE;
+  if (input->kind == INPUT_VIDEO)
+    return check_frame_outputs (claims, options->masks, input, "png", error) &&
+        check_frame_outputs (claims, options->labelme, input, "json", error) &&
+        check_frame_outputs (claims, options->labelme, input, "jpg", error);
+  return (!mask || claims_add_output (claims, mask, error)) &&
+      (!labelme || claims_add_output (claims, labelme, error));
+}
+
 gboolean
 saving_plan (Saving *saving, GArray *inputs, GError **error)
 {
@@ -56,38 +98,9 @@ saving_plan (Saving *saving, GArray *inputs, GError **error)
       !check_annotated_file (options->annotated, inputs, error))
     return FALSE;
   inputs_tell_apart (inputs);
-  for (guint i = 0; i < inputs->len; i++) {
-    const Input *input = &g_array_index (inputs, Input, i);
-    g_autofree char *mask = output_path (options->masks, input, -1, "png");
-    g_autofree char *labelme = output_path (options->labelme, input, -1, "json");
-    g_autofree char *annotated = saving_annotated_path (saving, input);
-    const char *paths[] = { annotated, mask, labelme };
-
-    /* Stems differ by now, so only a file that an option names can meet another output. */
-    if (annotated && path_is_media_file (options->annotated)) {
-      if (!claims_add_output (saving->claims, annotated, error))
-        return FALSE;
-      paths[0] = NULL;
-    }
-    for (guint p = 0; p < (input->kind == INPUT_PICTURE ? G_N_ELEMENTS (paths) : 1); p++)
-      if (paths[p] && !claims_check_output (saving->claims, paths[p], error))
-        return FALSE;
-  }
-  return TRUE;
-}
-
-gboolean
-saving_make_folders (const Saving *saving, GError **error)
-{
-  const SaveOptions *options = saving->options;
-  const char *annotated = options->annotated;
-  g_autofree char *parent =
-      annotated && path_is_media_file (annotated) ? g_path_get_dirname (annotated) : NULL;
-  const char *folders[] = { options->masks, options->labelme, parent ? parent : annotated };
-
-  for (guint i = 0; i < G_N_ELEMENTS (folders); i++)
-    if (folders[i] && (g_mkdir_with_parents (folders[i], 0777) || g_access (folders[i], W_OK)))
-      return file_error (error, "write in", folders[i]);
+  for (guint i = 0; i < inputs->len; i++)
+    if (!claim_outputs (saving, &g_array_index (inputs, Input, i), error))
+      return FALSE;
   return TRUE;
 }
 
@@ -137,19 +150,18 @@ save_labelme (Saving *saving, const Input *input, gint64 frame, GstSample *origi
 {
   const char *folder = saving->options->labelme;
   g_autofree char *path = output_path (folder, input, frame, "json");
+  g_autofree char *home = g_path_get_dirname (path);
   g_autofree char *picture =
       frame < 0 ? g_strdup (input->path) : output_path (folder, input, frame, "jpg");
 
-  if (g_file_test (path, G_FILE_TEST_EXISTS)) {
-    cli_fail ("%s exists and may hold corrections, so it is kept; delete it to have it anew", path);
-    return TRUE;
-  }
+  if (!prepare_output (path, error))
+    return FALSE;
   if (frame >= 0 &&
-      (!claims_check_output (saving->claims, picture, error) ||
+      (!claims_check_unclaimed (saving->claims, picture, error) ||
           !save_picture (saving, picture, gst_sample_get_buffer (original), &result->info, error)))
     return FALSE;
 
-  g_autofree char *relative = relative_path (picture, folder);
+  g_autofree char *relative = relative_path (picture, home);
   g_autoptr (GBytes) file = labelme_encode (result->analysis, relative);
 
   return save (saving, path, file, error);
@@ -168,7 +180,7 @@ saving_save_frame (Saving *saving, const Input *input, GstSample *original, cons
     g_autoptr (AgsPlane) mask = result_mask (result, context);
     g_autoptr (GBytes) file = mask_encode (mask, result->analysis->n_classes);
 
-    if ((!is_picture && !claims_check_output (saving->claims, path, error)) ||
+    if ((!is_picture && !claims_check_unclaimed (saving->claims, path, error)) ||
         !save (saving, path, file, error))
       return FALSE;
   }

@@ -17,10 +17,8 @@ typedef struct {
   int n_replaced; /* atomic: files that were there before */
 } Saving;
 
-/* Names and claims the files of @inputs. Errors are bad usage. */
+/* Names and claims the files of @inputs. Errors are for claims_refuse (). */
 gboolean saving_plan (Saving *saving, GArray *inputs, GError **error);
-
-gboolean saving_make_folders (const Saving *saving, GError **error);
 
 /* Saves what was asked for of one frame, but for an annotated video. @original is the frame before
  * seg-overlay. Safe from any thread. */

@@ -1,6 +1,7 @@
 #include "cli/cli.h"
 
 #include "cli/progress.h"
+#include "cli/stamps.h"
 
 #include <agriseg/error.h>
 
@@ -31,6 +32,7 @@ cli_parse (const Usage *usage, int argc, char **argv)
   g_option_context_set_description (context, examples);
   for (guint i = 0; i < G_N_ELEMENTS (usage->options) && usage->options[i]; i++)
     g_option_context_add_main_entries (context, usage->options[i], NULL);
+  g_option_context_add_main_entries (context, stamp_option_entries, NULL);
 
   if (!g_option_context_parse (context, &argc, &argv, &error))
     return !cli_usage_error ("%s", error->message);

@@ -1,6 +1,7 @@
 #include "cli/files.h"
 
 #include "cli/cli.h"
+#include "cli/stamps.h"
 
 #include <glib/gstdio.h>
 
@@ -28,13 +29,16 @@ read_file (const char *path, GError **error)
 }
 
 gboolean
-write_file (const char *path, gconstpointer data, gsize size, GError **error)
+is_written_in_place (const char *path)
 {
-  /* Renaming over a device or a link, such as /dev/stdout, would replace it. */
-  gboolean in_place = g_file_test (path, G_FILE_TEST_IS_SYMLINK) ||
+  return g_file_test (path, G_FILE_TEST_IS_SYMLINK) ||
       (g_file_test (path, G_FILE_TEST_EXISTS) && !g_file_test (path, G_FILE_TEST_IS_REGULAR));
+}
 
-  if (!in_place)
+static gboolean
+write_bytes (const char *path, gconstpointer data, gsize size, GError **error)
+{
+  if (!is_written_in_place (path))
     return g_file_set_contents_full (path, data, size,
         G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0666, error);
 
@@ -45,9 +49,19 @@ write_file (const char *path, gconstpointer data, gsize size, GError **error)
 }
 
 gboolean
-make_parent_folder (const char *path, GError **error)
+prepare_output (const char *path, GError **error)
 {
   g_autofree char *folder = g_path_get_dirname (path);
 
-  return g_mkdir_with_parents (folder, 0777) == 0 || file_error (error, "create", folder);
+  return stamp_check_replaceable (path, error) &&
+      (g_mkdir_with_parents (folder, 0777) == 0 || file_error (error, "create", folder));
+}
+
+gboolean
+write_file (const char *path, gconstpointer data, gsize size, GError **error)
+{
+  if (!prepare_output (path, error) || !write_bytes (path, data, size, error))
+    return FALSE;
+  stamp_file (path, NULL);
+  return TRUE;
 }

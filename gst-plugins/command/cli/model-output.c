@@ -1,6 +1,7 @@
 #include "cli/model-output.h"
 
 #include "cli/cli.h"
+#include "cli/files.h"
 #include "pictures/listing.h"
 
 static void
@@ -16,11 +17,19 @@ model_output_settle (ModelOutput *output)
 {
   if (!output->path)
     return !cli_usage_error ("name the model to write with -o MODEL");
-  if (path_is_folder (output->path) || path_is_picture (output->path))
+  if (g_str_equal (output->path, "-") || path_is_folder (output->path) ||
+      path_is_picture (output->path))
     return !cli_usage_error ("%s is no name for a model: try crop.model", output->path);
   make_valid (&output->credit);
   make_valid (&output->licence);
   return TRUE;
+}
+
+gboolean
+model_output_save (const ModelOutput *output, const AgsModel *model, GError **error)
+{
+  return write_file (
+      output->path, g_bytes_get_data (model->bytes, NULL), g_bytes_get_size (model->bytes), error);
 }
 
 void

@@ -1,7 +1,7 @@
 /* The model file that a trainer writes, and the credit that goes into it. */
 #pragma once
 
-#include <glib.h>
+#include <agriseg/model.h>
 
 typedef struct {
   char *path, *credit, *licence;
@@ -15,6 +15,8 @@ typedef struct {
   { "licence", 0, 0, G_OPTION_ARG_FILENAME, &(output).licence, "The pictures' licence", "TEXT" }
 /* clang-format on */
 
-/* Makes the credit and licence valid UTF-8. On bad usage it says why and returns FALSE. */
+/* Makes the credit and licence valid UTF-8. On bad usage it says why and returns FALSE. The caller
+ * claims the path. */
 gboolean model_output_settle (ModelOutput *output);
+gboolean model_output_save (const ModelOutput *output, const AgsModel *model, GError **error);
 void model_output_clear (ModelOutput *output);

@@ -5,11 +5,12 @@
 
 typedef struct TextOutput TextOutput;
 
-/* Fails for a path that is claimed, or that looks like a picture given in the option's place.
+/* As claims_add_output (), and fails for what looks like a picture given in the option's place.
  * @path may be NULL. */
 gboolean text_output_claim (Claims *claims, const char *path, GError **error);
 
-/* Creates its folder too. */
+/* A file is created or replaced only at the first write, so a run that produces nothing replaces
+ * nothing. */
 TextOutput *text_output_open (const char *path, GError **error);
 
 /* Nothing is buffered, and a file keeps all of @text or none of it. */

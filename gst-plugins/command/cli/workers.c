@@ -20,7 +20,7 @@ typedef struct {
   int n_started;
   Slot *slots;
   guint n_slots;
-} Crew;
+} Queue;
 
 static atomic_bool stopping;
 static atomic_long interruption_time;
@@ -69,38 +69,38 @@ work_was_interrupted (void)
 }
 
 static void
-deliver_ready (Crew *crew)
+deliver_ready (Queue *queue)
 {
-  for (Slot *slot; (slot = &crew->slots[crew->next_to_deliver % crew->n_slots])->done;) {
+  for (Slot *slot; (slot = &queue->slots[queue->next_to_deliver % queue->n_slots])->done;) {
     slot->done = FALSE;
-    crew->work->deliver (crew->work->data, crew->next_to_deliver++, slot->result);
-    g_cond_broadcast (&crew->slot_freed);
+    queue->work->deliver (queue->work->data, queue->next_to_deliver++, slot->result);
+    g_cond_broadcast (&queue->slot_freed);
   }
 }
 
 static gpointer
 run_worker (gpointer data)
 {
-  Crew *crew = data;
+  Queue *queue = data;
 
-  g_mutex_lock (&crew->lock);
-  int worker = crew->n_started++;
+  g_mutex_lock (&queue->lock);
+  int worker = queue->n_started++;
 
-  while (crew->next < crew->end && !stopping) {
-    if (crew->next - crew->next_to_deliver >= crew->n_slots) {
-      g_cond_wait (&crew->slot_freed, &crew->lock);
+  while (queue->next < queue->end && !stopping) {
+    if (queue->next - queue->next_to_deliver >= queue->n_slots) {
+      g_cond_wait (&queue->slot_freed, &queue->lock);
       continue;
     }
 
-    guint index = crew->next++;
+    guint index = queue->next++;
 
-    g_mutex_unlock (&crew->lock);
-    gpointer result = crew->work->work (crew->work->data, worker, index);
-    g_mutex_lock (&crew->lock);
-    crew->slots[index % crew->n_slots] = (Slot){ TRUE, result };
-    deliver_ready (crew);
+    g_mutex_unlock (&queue->lock);
+    gpointer result = queue->work->work (queue->work->data, worker, index);
+    g_mutex_lock (&queue->lock);
+    queue->slots[index % queue->n_slots] = (Slot){ TRUE, result };
+    deliver_ready (queue);
   }
-  g_mutex_unlock (&crew->lock);
+  g_mutex_unlock (&queue->lock);
   return NULL;
 }
 
@@ -109,16 +109,16 @@ work_in_order (const Work *work, guint begin, guint end, int n_workers)
 {
   g_autofree Slot *slots = g_new0 (Slot, (gsize) n_workers * SLOTS_PER_WORKER);
   g_autofree GThread **threads = g_new0 (GThread *, n_workers);
-  Crew crew = { work, .next = begin, .next_to_deliver = begin, .end = end, .slots = slots,
+  Queue queue = { work, .next = begin, .next_to_deliver = begin, .end = end, .slots = slots,
     .n_slots = n_workers * SLOTS_PER_WORKER };
 
-  g_mutex_init (&crew.lock);
-  g_cond_init (&crew.slot_freed);
+  g_mutex_init (&queue.lock);
+  g_cond_init (&queue.slot_freed);
   for (int i = 1; i < n_workers; i++)
-    threads[i] = g_thread_new ("worker", run_worker, &crew);
-  run_worker (&crew);
+    threads[i] = g_thread_new ("worker", run_worker, &queue);
+  run_worker (&queue);
   for (int i = 1; i < n_workers; i++)
     g_thread_join (threads[i]);
-  g_mutex_clear (&crew.lock);
-  g_cond_clear (&crew.slot_freed);
+  g_mutex_clear (&queue.lock);
+  g_cond_clear (&queue.slot_freed);
 }

@@ -1,25 +1,43 @@
 #include "cli/claims.h"
 #include "cli/cli.h"
 #include "cli/files.h"
+#include "cli/stamps.h"
 #include "commands.h"
 #include "disease/leaf-set.h"
 
 #include "methods/disease-svm/classifier.h"
 #include <agriseg/disease.h>
 
+/* The first three are the model's, and the others need pictures. */
 static const char *const outputs[] = { "model", "range", "classes", "features", "pictures" };
+#define N_MODEL_OUTPUTS 3
 
 static gboolean
-check_outputs (const char *folder, const char *model, GError **error)
+claim_outputs (const char *folder, const char *model, gboolean has_pictures, GError **error)
 {
   g_autoptr (Claims) claims = claims_new ();
 
   claims_add_input (claims, model);
-  for (gsize i = 0; i < G_N_ELEMENTS (outputs); i++) {
+  for (gsize i = 0; i < (has_pictures ? G_N_ELEMENTS (outputs) : N_MODEL_OUTPUTS); i++) {
     g_autofree char *path = g_build_filename (folder, outputs[i], NULL);
 
-    if (!claims_check_output (claims, path, error) || !make_parent_folder (path, error))
+    if (!claims_add_output (claims, path, error))
       return FALSE;
+  }
+  return TRUE;
+}
+
+static gboolean
+write_model (const char *folder, const AgsModel *model, GError **error)
+{
+  g_autofree char *first = g_build_filename (folder, outputs[0], NULL);
+
+  if (!prepare_output (first, error) || !ags_classifier_export (model, folder, error))
+    return FALSE;
+  for (gsize i = 0; i < N_MODEL_OUTPUTS; i++) {
+    g_autofree char *path = g_build_filename (folder, outputs[i], NULL);
+
+    stamp_file (path, NULL);
   }
   return TRUE;
 }
@@ -77,8 +95,11 @@ command_export_libsvm (int argc, char **argv)
 
   g_autoptr (AgsModel) model = ags_stage_load_model (&ags_disease_stage, model_path, &error);
 
-  if (!model || (folders && !leaf_set_list (&set, folders[0], &error)) ||
-      !check_outputs (output, model_path, &error) || !ags_classifier_export (model, output, &error))
+  if (!model || (folders && !leaf_set_list (&set, folders[0], &error)))
+    return cli_fail ("%s", error->message);
+  if (!claim_outputs (output, model_path, folders != NULL, &error))
+    return claims_refuse (error);
+  if (!write_model (output, model, &error))
     return cli_fail ("%s", error->message);
   if (model->credit[0] || model->licence[0])
     cli_say ("Training pictures: %s (%s)", model->credit, model->licence);

@@ -1,5 +1,5 @@
+#include "cli/claims.h"
 #include "cli/cli.h"
-#include "cli/files.h"
 #include "cli/model-output.h"
 #include "cli/progress.h"
 #include "commands.h"
@@ -83,7 +83,7 @@ train (const Options *options, const AgsClassifierParams *params, const AgsLeafR
   g_auto (Confusion) confusion = { 0 };
 
   progress_end ();
-  if (!model || !ags_model_save (model, options->output.path, &error))
+  if (!model || !model_output_save (&options->output, model, &error))
     return cli_fail ("%s", error->message);
 
   print_choices (ags_classifier_info (model));
@@ -133,9 +133,13 @@ command_train_disease (int argc, char **argv)
     return cli_usage_error ("give one folder, which holds a folder for each class");
   if (!model_output_settle (&options.output))
     return EXIT_USAGE;
-  if (!leaf_set_list (&set, options.folders[0], &error) ||
-      !make_parent_folder (options.output.path, &error))
+  if (!leaf_set_list (&set, options.folders[0], &error))
     return cli_fail ("%s", error->message);
+
+  g_autoptr (Claims) claims = claims_new ();
+
+  if (!claims_add_output (claims, options.output.path, &error))
+    return claims_refuse (error);
 
   cli_say ("Describing the leaves in %u pictures", set.paths->len);
 

@@ -119,7 +119,7 @@ command_eval (int argc, char **argv)
   if (!set)
     return cli_fail ("%s", error->message);
   if (!claim_outputs (&options, set, &error))
-    return cli_usage_error ("%s", error->message);
+    return claims_refuse (error);
 
   g_autoptr (Evaluation) evaluation = evaluation_new (set, methods, &options.chain, &error);
 
