@@ -12,6 +12,7 @@ core_include = [core_public_include, include_directories('.')]
 # Each folder adds to these. Kernel sources are built once per CPU level.
 core_sources = []
 core_kernel_sources = []
+core_dot_product_sources = [] # kernels with one more build, for dot-product instructions
 core_generated_headers = []
 
 # The layers, lowest first: each includes only from itself and those before it.
@@ -30,12 +31,16 @@ if host_machine.cpu_family() == 'x86_64'
     'avx512': avx2_flags + ['-mavx512f', '-mavx512bw', '-mavx512dq', '-mavx512vl',
       '-mprefer-vector-width=512'],
   }
+  dot_product_flags = cpu_levels['avx512'] + '-mavx512vnni'
+else
+  dot_product_flags = ['-march=armv8.2-a+dotprod']
 endif
 
 core_args = ['-DG_LOG_DOMAIN="agriseg"', '-fno-semantic-interposition']
 core_kernels = []
-foreach level, flags : cpu_levels
-  core_kernels += static_library('kernels-' + level, core_kernel_sources, core_generated_headers,
+foreach level, flags : cpu_levels + {'dot': dot_product_flags}
+  core_kernels += static_library('kernels-' + level,
+    level == 'dot' ? [] : core_kernel_sources, core_dot_product_sources, core_generated_headers,
     c_args: core_args + flags + ['-DAGS_LEVEL=' + level],
     include_directories: core_include,
     dependencies: core_deps,

@@ -1,5 +1,6 @@
 subdir('fcm')
 subdir('forest')
 subdir('metrics')
+subdir('network')
 subdir('search')
 subdir('svm')

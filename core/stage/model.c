@@ -127,7 +127,7 @@ ags_model_from_bytes (const AgsModelKind *kind, GBytes *bytes, GError **error)
 }
 
 static AgsModel *
-load_shared (const AgsModelKind *kind, GBytes *bytes, GError **error)
+load_shared (const AgsModelKind *kind, GBytes *bytes, gboolean keep, GError **error)
 {
   /* Streams that start together wait for one load. Those that are playing never take this lock. */
   static GMutex loading;
@@ -145,7 +145,7 @@ load_shared (const AgsModelKind *kind, GBytes *bytes, GError **error)
 
   if (!model && (model = ags_model_from_bytes (kind, bytes, error))) {
     G_LOCK (loaded_models);
-    loaded_models = g_slist_prepend (loaded_models, model);
+    loaded_models = g_slist_prepend (loaded_models, keep ? ags_model_ref (model) : model);
     G_UNLOCK (loaded_models);
   }
   return model;
@@ -174,7 +174,7 @@ AgsModel *
 ags_model_load (const AgsModelKind *kind, const char *path, GError **error)
 {
   g_autoptr (GBytes) bytes = read_file (path, error);
-  AgsModel *model = bytes ? load_shared (kind, bytes, error) : NULL;
+  AgsModel *model = bytes ? load_shared (kind, bytes, FALSE, error) : NULL;
 
   if (!model) {
     g_autofree char *name = g_filename_display_name (path);
@@ -190,7 +190,8 @@ ags_model_load_bundled (const AgsModelKind *kind, const char *name, GError **err
   g_autofree char *path = g_strconcat ("/agriseg/bundled/", name, NULL);
   g_autoptr (GBytes) bytes = g_resources_lookup_data (path, 0, error);
 
-  return bytes ? load_shared (kind, bytes, error) : NULL;
+  /* Kept for the process, since a stage that is given no model asks for it on every frame. */
+  return bytes ? load_shared (kind, bytes, TRUE, error) : NULL;
 }
 
 gboolean

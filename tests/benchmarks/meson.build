@@ -3,3 +3,4 @@ executable('time-chain', 'time-chain.c',
 )
 feed_boxes = executable('feed-boxes', 'feed-boxes.c', dependencies: agriseg_private_dep)
 executable('time-search', 'time-search.c', dependencies: [agriseg_private_dep, core_deps])
+executable('time-network', 'time-network.c', dependencies: agriseg_private_dep)
