@@ -2,6 +2,7 @@
 <gresources>
   <gresource prefix="/agriseg">
     <file>bundled/citrus.model</file>
+    <file>bundled/fruit.model</file>
     <file>bundled/green-apple.model</file>
   </gresource>
 </gresources>

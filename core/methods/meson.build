@@ -11,6 +11,7 @@ core_sources += gnome.compile_resources('bundled', 'bundled.gresource.xml',
 
 subdir('disease-svm')
 subdir('forest')
+subdir('fruit-segment')
 subdir('lesion-evidence')
 subdir('nr-segment')
 subdir('segmenters')

@@ -3,6 +3,7 @@
 #include <agriseg/disease.h>
 #include <agriseg/exg-otsu.h>
 #include <agriseg/forest.h>
+#include <agriseg/fruit.h>
 #include <agriseg/leaf.h>
 #include <agriseg/nr.h>
 #include <agriseg/pixel-fcm.h>
@@ -23,6 +24,7 @@ static const AgsStage *const stages[] = {
   &ags_ifcm_stage,
   &ags_frfcm_stage,
   &ags_nr_stage,
+  &ags_fruit_stage,
   &ags_greenapple_rf_stage,
   &ags_pixel_rf_stage,
   &ags_regions_stage,

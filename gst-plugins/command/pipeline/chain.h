@@ -6,7 +6,8 @@
 
 #define DEFAULT_METHOD "lesion-segment"
 #define MODEL_METHOD "pixel-rf"
-#define OTHER_METHODS "greenapple-rf, pixel-rf, ifcm, frfcm, nr-segment, exg-otsu or sffcm"
+#define OTHER_METHODS \
+  "fruit-segment, greenapple-rf, pixel-rf, ifcm, frfcm, nr-segment, exg-otsu or sffcm"
 
 typedef struct {
   char *model, *preset;

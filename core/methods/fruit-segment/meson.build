@@ -1,0 +1,5 @@
+core_sources += files(
+  'boxes.c',
+  'fruit.c',
+  'outline.c',
+)
