@@ -1,6 +1,7 @@
 /* Loads the input as a model of each kind, and runs what loads on a small leaf. */
 #include "fuzzer.h"
 
+#include "learn/network/layer.h"
 #include "methods/disease-svm/classifier.h"
 #include <agriseg/disease.h>
 #include <agriseg/forest.h>
@@ -54,6 +55,33 @@ load_and_run (const AgsStage *stage, GBytes *file)
   g_assert_no_error (error);
 }
 
+static void
+load_and_run_network (GBytes *file)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (AgsModel) model = ags_model_from_bytes (&ags_network_kind, file, &error);
+
+  g_assert (!model != !error);
+  if (!model)
+    return;
+
+  const AgsNetwork *network = model->compiled;
+  g_autoptr (AgsContext) context = ags_context_new (1);
+  g_autoptr (AgsPlane) rgb = ags_plane_new_channels (context, AGS_U8, 37, 11, 3);
+  guint n_names;
+  g_autofree const char **names =
+      (const char **) g_hash_table_get_keys_as_array (network->names, &n_names);
+  g_autofree AgsTensor **tensors = g_new (AgsTensor *, n_names);
+
+  for (int y = 0; y < 3 * rgb->height; y++)
+    memset (rgb->data + y * rgb->stride, 255 - y, rgb->width);
+  ags_network_run (context, model, rgb, names, tensors);
+  for (guint i = 0; i < n_names; i++) {
+    ags_plane_unref (ags_tensor_unshuffle (context, tensors[i], 3));
+    ags_tensor_free (tensors[i]);
+  }
+}
+
 int
 LLVMFuzzerTestOneInput (const guint8 *data, size_t size)
 {
@@ -67,5 +95,6 @@ LLVMFuzzerTestOneInput (const guint8 *data, size_t size)
   load_and_run (&ags_disease_stage, file);
   load_and_run (&ags_pixel_rf_stage, file);
   load_and_run (&ags_pixel_rf_stage, file);
+  load_and_run_network (file);
   return 0;
 }

@@ -128,7 +128,7 @@ def quantise_dense(
     members = functional.one_hot(halves).double()
     sums = (filters.abs() @ members + (filters @ members).abs()) / 2
     steps = torch.tensor([1.02, 0.9, 0.78]).outer(sums.amax(1) / MAX_WEIGHT_SUM).maximum(least)
-    covariance = covariance + torch.eye(size) * (0.01 * covariance.diag().mean() + 1)
+    covariance = covariance + torch.eye(size) * (0.001 * covariance.diag().mean() + 1)
     scaled = filters / steps[..., None]
     weights = round_within_limits(scaled.flatten(0, 1), covariance, halves).view_as(scaled)
     errors = (weights - scaled) * steps[..., None]

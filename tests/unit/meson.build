@@ -13,6 +13,7 @@ unit_tests = [
   'metrics',
   'model',
   'morphology',
+  'network',
   'nr',
   'paint',
   'record',
@@ -26,8 +27,8 @@ unit_tests = [
   'track',
 ]
 
-unit_support = static_library('unit-support', 'naive-levels.c', 'naive-morphology.c', 'planes.c',
-  'stages.c', dependencies: agriseg_private_dep)
+unit_support = static_library('unit-support', 'naive-levels.c', 'naive-morphology.c',
+  'naive-network.c', 'planes.c', 'stages.c', dependencies: agriseg_private_dep)
 
 foreach name : unit_tests
   program = executable('test-' + name, name + '.c',
@@ -35,7 +36,7 @@ foreach name : unit_tests
     include_directories: core_include,
     link_with: [unit_support, core_kernels],
   )
-  foreach level : cpu_levels.keys()
+  foreach level : cpu_levels.keys() + (name == 'network' ? ['dot'] : [])
     test('@0@-@1@'.format(name, level), program,
       env: {'AGRISEG_CPU': level, 'G_SLICE': 'always-malloc',
         'G_TEST_SRCDIR': meson.current_source_dir()},
@@ -46,3 +47,19 @@ foreach name : unit_tests
     )
   endforeach
 endforeach
+
+# Few machines have VNNI, and QEMU does not emulate it.
+if host_machine.cpu_family() == 'x86_64' and cc.has_header('simde/x86/avx512.h')
+  test('network-emulated-vnni',
+    executable('test-network-emulated-vnni', 'network.c', 'emulated-vnni.c',
+      c_args: ['-O0', '-flax-vector-conversions', '-w', '-Wno-psabi'],
+      dependencies: agriseg_private_dep,
+      link_with: unit_support,
+    ),
+    env: {'G_TEST_SRCDIR': meson.current_source_dir()},
+    args: test_seed,
+    protocol: 'tap',
+    suite: 'unit',
+    timeout: 300,
+  )
+endif

@@ -6,20 +6,44 @@
 
 #include "base/vector.h"
 
-/* Four bytes in every 32-bit lane. ARM multiplies only bytes of one sign, so there they are less
- * 128. */
-AGS_INLINE VI8
-splat_quad (const guint8 *from)
-{
-  guint32 quad;
-
-  memcpy (&quad, from, sizeof quad);
+/* A Group is 16 bytes of a source, and splat_quad () puts four of them in every 32-bit lane. */
 #ifdef __x86_64__
-  return (VI8) splat_u32 (quad);
-#else
-  return (VI8) splat_u32 (quad) ^ (gint8) G_MININT8;
-#endif
+
+typedef const guint8 *Group;
+
+AGS_INLINE Group
+load_group (const guint8 *from)
+{
+  return from;
 }
+
+AGS_INLINE VI8
+splat_quad (Group group, int quad)
+{
+  guint32 bytes;
+
+  memcpy (&bytes, group + 4 * quad, sizeof bytes);
+  return (VI8) splat_u32 (bytes);
+}
+
+#else
+
+typedef VI8 Group;
+
+/* ARM multiplies only bytes of one sign, so these are less 128. */
+AGS_INLINE Group
+load_group (const guint8 *from)
+{
+  return (VI8) (load_u8 (from) ^ 128);
+}
+
+AGS_INLINE VI8
+splat_quad (Group group, int quad)
+{
+  return (VI8) splat_u32 (((VU32) group)[quad]);
+}
+
+#endif
 
 #if defined(__AVX512VNNI__) || defined(__ARM_FEATURE_DOTPROD)
 
@@ -32,12 +56,16 @@ open_sum (VI32 sum)
 }
 
 AGS_INLINE PartialSum
-add_products (PartialSum partial, VI8 quad, VI8 weights)
+add_products (PartialSum partial, Group group, int quad, VI8 weights)
 {
 #ifdef __x86_64__
-  return (VI32) _mm512_dpbusd_epi32 ((VBits) partial, (VBits) quad, (VBits) weights);
+  return (VI32) _mm512_dpbusd_epi32 (
+      (VBits) partial, (VBits) splat_quad (group, quad), (VBits) weights);
 #else
-  return vdotq_s32 (partial, quad, weights);
+  return quad == 0 ? vdotq_laneq_s32 (partial, weights, group, 0)
+      : quad == 1  ? vdotq_laneq_s32 (partial, weights, group, 1)
+      : quad == 2  ? vdotq_laneq_s32 (partial, weights, group, 2)
+                   : vdotq_laneq_s32 (partial, weights, group, 3);
 #endif
 }
 
@@ -58,13 +86,15 @@ open_sum (VI32 sum)
 }
 
 AGS_INLINE PartialSum
-add_products (PartialSum partial, VI8 quad, VI8 weights)
+add_products (PartialSum partial, Group group, int quad, VI8 weights)
 {
+  VI8 bytes = splat_quad (group, quad);
+
 #if AGS_VECTOR_BYTES > 16
-  partial += (VI16) AGS_X86 (maddubs_epi16) ((VBits) quad, (VBits) weights);
+  partial += (VI16) AGS_X86 (maddubs_epi16) ((VBits) bytes, (VBits) weights);
 #else
-  partial += ((VI16) quad & 255) * ((VI16) ((VU16) weights << 8) >> 8);
-  partial += (VI16) ((VU16) quad >> 8) * ((VI16) weights >> 8);
+  partial += ((VI16) bytes & 255) * ((VI16) ((VU16) weights << 8) >> 8);
+  partial += (VI16) ((VU16) bytes >> 8) * ((VI16) weights >> 8);
 #endif
   /* Or GCC makes all of a group's products before it adds any, and spills them. */
   __asm__("" : "+v"(partial));
@@ -90,10 +120,12 @@ open_sum (VI32 sum)
 }
 
 AGS_INLINE PartialSum
-add_products (PartialSum partial, VI8 quad, VI8 weights)
+add_products (PartialSum partial, Group group, int quad, VI8 weights)
 {
-  return (PartialSum){ vmlal_s8 (partial.low, vget_low_s8 (quad), vget_low_s8 (weights)),
-    vmlal_high_s8 (partial.high, quad, weights) };
+  VI8 bytes = splat_quad (group, quad);
+
+  return (PartialSum){ vmlal_s8 (partial.low, vget_low_s8 (bytes), vget_low_s8 (weights)),
+    vmlal_high_s8 (partial.high, bytes, weights) };
 }
 
 AGS_INLINE VI32

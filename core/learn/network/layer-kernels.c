@@ -104,12 +104,12 @@ add_group (const Row *row, Sums sums, const guint8 *source, const gint8 *weights
 
   UNROLLED (int i = 0; i < group; i += 4) {
     UNROLLED (int p = 0; p < pixels; p++) {
-      VI8 quad = splat_quad (source + p * row->source_step + i);
+      Group bytes = load_group (source + p * row->source_step);
 
       UNROLLED (int v = 0; v < vectors; v++) {
         const gint8 *block = weights + v / BLOCK_VECTORS * BLOCK * row->filter_size;
 
-        partial[p][v] = add_products (i ? partial[p][v] : open_sum (sums[p][v]), quad,
+        partial[p][v] = add_products (i ? partial[p][v] : open_sum (sums[p][v]), bytes, i / 4,
             load_i8 (block + i * BLOCK + v % BLOCK_VECTORS * LANES_8));
         if (i + 4 == group)
           sums[p][v] = close_sum (sums[p][v], partial[p][v]);

@@ -37,8 +37,9 @@ ags_tensor_new (AgsContext *context, const AgsLayer *layer, const AgsPlane *rgb,
   int width = divide_up (rgb->width, multiple) * multiple / layer->reduction;
   int height = divide_up (rgb->height, multiple) * multiple / layer->reduction;
   ptrdiff_t stride = (ptrdiff_t) (width + 2 * layer->border) * layer->channels;
-  CountedTensor *counted =
-      ags_alloc (context, sizeof *counted + stride * (height + 2 * layer->border));
+  /* ARM loads a whole group of bytes for the 12 that it needs of the picture. */
+  CountedTensor *counted = ags_alloc (
+      context, sizeof *counted + stride * (height + 2 * layer->border) + AGS_WEIGHT_GROUP);
 
   counted->tensor = (AgsTensor){ width, height, layer->channels, layer->reduction, rgb->width,
     rgb->height, stride, (guint8 *) (counted + 1) + layer->border * (stride + layer->channels),
