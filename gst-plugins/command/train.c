@@ -180,7 +180,7 @@ train (const Options *options, AgsRecipe recipe, const LabelSet *labels)
 int
 command_train (int argc, char **argv)
 {
-  g_auto (Options) options = { .effort = 100 };
+  g_auto (Options) options = { .labels.use = LABELS_TO_TRAIN, .effort = 100 };
   g_autoptr (GError) error = NULL;
   AgsRecipe recipe = AGS_RECIPE_CONTEXT;
 

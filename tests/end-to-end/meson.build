@@ -13,6 +13,7 @@ end_to_end_tests = [
   'help',
   'labels',
   'examples',
+  'exports',
   'leaf_features',
   'negotiation',
   'other_orchards',

@@ -167,3 +167,24 @@ def test_several_classes(tmp_path):
         "--images", "photos", "--masks", "found", "--classes", "rot,rust", "--model", "model"
     )
     assert again["class_iou"] == {"rot": 1, "rust": 1}
+
+
+def test_crowd_counts_neither_way(tmp_path):
+    crowd = dict(image_id=1, category_id=1, bbox=[0, 0, 320, 240], iscrowd=1)
+    labels = dict(images=[dict(id=1, file_name="exact.png")], annotations=[crowd])
+    (tmp_path / "all.json").write_text(json.dumps({**labels, "categories": [dict(id=1, name="a")]}))
+    [picture] = evaluate("--images", "images", "--boxes", "all.json")[0]["per_picture"]
+    assert (
+        picture["true_positives"] == picture["false_positives"] == picture["false_negatives"] == 0
+    )
+
+
+def test_leaf_class_is_no_target(tmp_path):
+    green = np.array(leaf([])).astype(int)
+    on_leaf = green[..., 1] > green[..., 2] + 30
+    [plain] = evaluate(*MASKS)
+    for name, (_, claimed) in CASES.items():
+        save(np.uint8(np.where(discs(claimed), 2, on_leaf)), tmp_path / f"masks/{name}.png")
+    (tmp_path / "masks/classes.txt").write_text("leaf\nlesion\n")
+    [figures] = evaluate(*MASKS)
+    assert figures["iou"] == plain["iou"] and figures["class_iou"]["leaf"] > 0.9

@@ -4,9 +4,9 @@ import json
 import cv2
 import numpy as np
 import pytest
-from drawn import save
+from drawn import leaf, save
 from PIL import Image
-from programs import BUILD, json_lines, run
+from programs import BUILD, agriseg, json_lines, run
 
 HEIGHT, WIDTH = 40, 50
 VOC = np.array([[0, 0, 0], [128, 0, 0], [0, 128, 0]], np.uint8)
@@ -260,6 +260,8 @@ TABLES = {
     "from 1": CLEAN.replace("x0,y0,x1,y1", "x1,y1,x2,y2"),
     "sizes": "label,x,y,width,height\ncanker,5,10,15,20\nrust,30,4,15,8",
     "shares": "class,cx,cy,w,h\ncanker,.25,.5,.3,.5\nrust,.75,.2,.3,.2\n",
+    "the picture's size too": "image_id,width,height,x,y,w,h,class\n"
+    "a,50,40,5,10,15,20,canker\na,50,40,30,4,15,8,rust\n",
     "two files joined": CLEAN.replace("30,4", "x0,y0,x1,y1,class\n30,4"),
 }
 
@@ -305,6 +307,12 @@ def test_class_names_in_another_encoding_stay_apart(folders):
         ("a.csv", CLEAN + "9,9,3,3,rust\n", "negative width"),
         ("a.csv", CLEAN + "90,90,99,99,rust\n", "outside the picture"),
         ("a.csv", "5,10,20,30\n", "no header"),
+        ("a.csv", "width,height,x,y,r\n50,40,9,9,3\n", "the picture's size"),
+        ("a.csv", "width,height,x,y,w,h\n60,40,9,9,3,3\n", "60x40"),
+        ("a.csv", "width,height,x,y,width,height\n50,40,9,9,3,3\n", 'two columns named "width"'),
+        ("a.xml", "<annotation><object>", "Bad XML: line 1"),
+        ("a.xml", "<annotations><image/></annotations>", "export as Pascal VOC"),
+        ("a.xml", "<annotation><object><name>a</name></object></annotation>", "Object 1"),
         ("a.txt", "0 12 20 8 8\n", "between 0 and 1"),
         ("a.txt", "0 .5 .5\n", "Line 1: it has 3 numbers"),
         ("a.json", '{"shapes": [', "Bad JSON"),
@@ -345,3 +353,141 @@ def test_too_few_names(folders):
 def test_empty_class(folders):
     save(TWO, folders.labels / "a.png")
     assert '"scab" is empty' in folders.error("--masks", "--classes", "canker,rust,scab")
+
+
+VOC_NINE = [[128 * (n & 1), 64 * (n & 2), 32 * (n & 4)] for n in range(8)] + [[64, 0, 0]]
+
+
+@pytest.mark.parametrize("encode", [palette, rgba])
+def test_grey_class_of_the_voc_palette(folders, encode):
+    labels = np.array([0, 7, 8], np.uint8)[TWO]
+    save(encode(labels, VOC_NINE), folders.labels / "a.png")
+    folders.write("class_names.txt", "_background_\n" + "".join(f"c{n}\n" for n in range(1, 9)))
+    read = folders.read("--masks")
+    assert read["classes"] == ["c7", "c8"] and np.array_equal(read["labels"], TWO)
+
+
+@pytest.mark.parametrize("kind", [np.uint8, np.uint16, ">u2", np.int32, np.float32])
+@pytest.mark.parametrize("compression", ["raw", "tiff_lzw"])
+def test_tiff_masks(folders, kind, compression):
+    Image.fromarray(TWO.astype(kind)).save(folders.labels / "a.tif", compression=compression)
+    assert np.array_equal(folders.read("--masks")["labels"], TWO)
+
+
+def test_deep_masks_without_class_numbers(folders):
+    Image.fromarray(np.float32(TWO / 4)).save(folders.labels / "a.tif")
+    assert "0.5, which is no class number" in folders.error("--masks")
+    (folders.labels / "a.tif").unlink()
+    folders.write("a.pgm", b"P5 50 40 65535\n" + TWO.astype(">u2").tobytes())
+    assert "over 8 bits" in folders.error("--masks")
+
+
+def test_coco_rings_unite(folders):
+    rings = [[5, 5, 25, 5, 25, 25, 5, 25], [15, 35, 35, 35, 35, 15, 15, 15]]
+    folders.write("all.json", coco([rings]))
+    union = np.zeros_like(ONE)
+    union[5:25, 5:25] = union[15:35, 15:35] = 1
+    assert np.array_equal(folders.read("--masks")["labels"], union)
+    assert folders.read("--boxes")["boxes"] == [[5, 5, 35, 35, 1]]
+
+
+def test_coco_crowd_is_unlabelled_around_its_objects(folders):
+    labels = coco([[np.ravel(RINGS[0]).tolist()], [[0, 0, 25, 0, 25, 40, 0, 40]]])
+    labels["annotations"][1]["iscrowd"] = 1
+    folders.write("all.json", labels)
+    read = folders.read("--masks")
+    assert read["classes"] == ["canker"]
+    assert [read["labels"][20, x] for x in (2, 10, 30)] == [255, 1, 0]
+    assert sorted(box[4] for box in folders.read("--boxes")["boxes"]) == [1, 255]
+
+
+def yolo_polygon(number, ring):
+    return f"{number} " + " ".join(map(str, (np.array(ring) / (WIDTH, HEIGHT)).ravel())) + "\n"
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_leaf_lies_under_its_lesions(folders, step):
+    lines = [yolo_polygon(0, [[2, 2], [25, 2], [25, 35], [2, 35]]), yolo_polygon(1, RINGS[0])]
+    folders.write("a.txt", "".join(lines[::step]))
+    read = folders.read("--masks", "--classes", "Leaf,lesion")
+    assert read["classes"] == ["leaf", "lesion"]
+    assert np.bincount(read["labels"].ravel())[1:].tolist() == [23 * 33 - 300, 300]
+
+
+YOLO_BOXES = ["0 .25 .5 .3 .5", "1 .75 .2 .3 .2"]
+
+
+@pytest.mark.parametrize(
+    "points",
+    [
+        [".2 .4 2 .3 .6 2", ".7 .2 2 0 0 0"],
+        [".2 .4 1 .3 .6 1", ".7 .2 1 0 0 0"],
+        [".2 .4 2", ".7 .2 2"],
+        ["17", "18"],
+    ],
+    ids=["visible", "occluded", "one point", "tracks"],
+)
+def test_yolo_pose(folders, points):
+    folders.write("a.txt", "".join(f"{box} {more}\n" for box, more in zip(YOLO_BOXES, points)))
+    assert folders.read("--boxes")["boxes"] == BOXES
+
+
+def test_yolo_pose_without_visibility_needs_its_yaml(folders):
+    folders.write("a.txt", f"{YOLO_BOXES[0]} .2 .4 .3 .6\n{YOLO_BOXES[1]} .7 .2 .8 .2\n")
+    assert "kpt_shape" in folders.error("--boxes")
+    folders.write("data.yaml", "kpt_shape: [2, 2]\nnames: [canker, rust]\n")
+    assert folders.read("--boxes")["boxes"] == BOXES
+
+
+def test_yolo_class_without_a_name(folders):
+    folders.write("a.txt", "\n".join(YOLO_BOXES))
+    assert "class 1" in folders.error("--boxes", "--classes", "canker")
+
+
+def voc(names=("canker", "rust"), more=""):
+    objects = "".join(
+        f"<object><name>{name}</name>{more}<part><name>tip</name></part><bndbox><xmin>{x0}</xmin>"
+        f"<xmax>{x1}.0</xmax><ymin> {y0} </ymin><ymax>{y1}</ymax></bndbox></object>"
+        for name, (x0, y0, x1, y1, _) in zip(names, BOXES)
+    )
+    return f"<annotation><size><width>50</width><height>40</height></size>{objects}</annotation>"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "iso-8859-1"])
+def test_voc(folders, encoding):
+    text = f'<?xml version="1.0" encoding="{encoding}"?>' + voc(["a &amp; b", "brûlée"])
+    folders.write("a.xml", text.encode(encoding))
+    read = folders.read("--boxes")
+    assert (read["classes"], read["boxes"]) == (["a & b", "brûlée"], BOXES)
+
+
+def test_voc_difficult_objects_are_ignored(folders):
+    folders.write("a.xml", voc(more="<difficult>1</difficult>"))
+    assert [box[4] for box in folders.read("--boxes")["boxes"]] == [255, 255]
+
+
+@pytest.mark.parametrize("kind", ["jpg", "png"])
+def test_photographs_beside_the_labels(folders, kind):
+    (folders.images / "a.jpg").unlink()
+    for folder in folders.images, folders.labels:
+        save(np.full((HEIGHT, WIDTH, 3), 90, np.uint8), folder / f"a.{kind}")
+    folders.write("a.json", labelme(("rust", "polygon", RINGS[0])))
+    assert np.array_equal(folders.read("--masks")["labels"], TWO == 1)
+
+
+@pytest.mark.parametrize("picture, label", [("cafe\u0301", "caf\xe9"), ("caf\xe9", "cafe\u0301")])
+def test_composed_and_decomposed_names(folders, picture, label):
+    (folders.images / "a.jpg").rename(folders.images / f"{picture}.jpg")
+    folders.write(f"{label}.txt", "\n".join(YOLO_BOXES))
+    folders.write("all.csv", f"file,x0,y0,x1,y1\n{label}.jpg,5,10,20,30\n")
+    assert folders.read("--boxes")["boxes"] == BOXES
+    assert folders.read("--boxes", file="all.csv")["boxes"] == BOXES[:1]
+
+
+def test_own_table_of_regions(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    save(leaf(), tmp_path / "=images/-a.png")
+    agriseg("segment", "--table", "regions", "--csv", "regions.csv", "=images")
+    result = agriseg("eval", "--images", "./=images", "--boxes", "regions.csv", "--json", "-")
+    [picture] = json_lines(result.stdout)[0]["per_picture"]
+    assert (picture["f1"], picture["true_positives"]) == (1, 2)

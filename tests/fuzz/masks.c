@@ -1,6 +1,7 @@
-/* Reads the input as a PNG mask, finds its classes and paints it. */
+/* Reads the input as a PNG or a deep TIFF mask, finds its classes and paints it. */
 #include "fuzzer.h"
 #include "labels/classes.h"
+#include "labels/deep-tiff.h"
 
 #include <zlib.h>
 
@@ -25,18 +26,31 @@ mend_checksums (guint8 *file, gsize size)
   }
 }
 
+static gboolean
+is_small_deep_tiff (GBytes *file)
+{
+  DeepTiff tiff;
+
+  deep_tiff_decode (file, &tiff, NULL);
+
+  g_autofree guint16 *samples = tiff.samples;
+
+  return samples && tiff.width <= MAX_SIDE && tiff.height <= MAX_SIDE;
+}
+
 int
 LLVMFuzzerTestOneInput (const guint8 *data, size_t size)
 {
-  if (size < 24 || memcmp (data, SIGNATURE, 8) != 0 || read_number (data + 16) > MAX_SIDE ||
-      read_number (data + 20) > MAX_SIDE)
-    return 0;
-
+  gboolean is_png = size >= 24 && memcmp (data, SIGNATURE, 8) == 0;
   guint8 *copy = g_memdup2 (data, size);
-
-  mend_checksums (copy, size);
-
   g_autoptr (GBytes) file = g_bytes_new_take (copy, size);
+
+  if (is_png ? read_number (data + 16) > MAX_SIDE || read_number (data + 20) > MAX_SIDE
+             : !is_small_deep_tiff (file))
+    return 0;
+  if (is_png)
+    mend_checksums (copy, size);
+
   g_autoptr (Raster) raster = raster_decode (file, NULL);
   g_autoptr (Legend) legend = legend_new ();
   g_auto (GStrv) classes = g_new0 (char *, LABEL_UNLABELLED);
@@ -45,9 +59,13 @@ LLVMFuzzerTestOneInput (const guint8 *data, size_t size)
     .unlabelled = size % 3 ? NULL : "0",
     .background = size % 5 ? NULL : "2" };
   LabelSet set = { .classes = classes };
+  g_autoptr (Names) names = names_new ();
 
+  names->file = g_strdup ("labelmap.txt");
+  if (size % 7 == 0)
+    names_read_label_map (names, "background:0,0,0::\na:128,0,0::\nb:255,0,0::\nc:2,2,2::", NULL);
   if (!raster || !legend_add (legend, raster, NULL) ||
-      !find_mask_classes (&set, legend, &options, NULL))
+      !find_mask_classes (&set, legend, names, &options, NULL))
     return 0;
 
   g_autoptr (AgsContext) context = ags_context_new (1);

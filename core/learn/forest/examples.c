@@ -125,9 +125,11 @@ ags_training_set_put_boxes (
     double side = box_side (&box, width, height) / sqrt ((double) width * height);
 
     g_array_append_val (example->boxes, box);
+    if (box.label == AGS_UNLABELLED)
+      continue;
     g_array_append_val (sides, side);
     example->has_class[box.label - 1] = TRUE;
     example->target_share += (box.x1 - box.x0) * (box.y1 - box.y0) * G_PI_4;
   }
-  example->thickness = n_boxes ? ags_median (sides) : 0;
+  example->thickness = sides->len ? ags_median (sides) : 0;
 }

@@ -292,6 +292,15 @@ paint_box (AgsPlane *truth, Ellipse e, const AgsBox *box, int head)
   }
 }
 
+/* A crowd is neither object nor background, but objects that are boxed within it count. */
+static void
+ignore_box (AgsPlane *truth, Ellipse e)
+{
+  for (int y = MAX (e.y - e.y_radius, 0); y < MIN (e.y + e.y_radius, truth->height); y++)
+    for (int x = MAX (e.x - e.x_radius, 0); x < MIN (e.x + e.x_radius, truth->width); x++)
+      ((guint8 *) ags_plane_channel_row (truth, y, AGS_TRUTH_WEIGHT))[x] = 0;
+}
+
 static AgsPlane *
 truth_from_boxes (AgsContext *context, const AgsView *view, int head)
 {
@@ -305,10 +314,14 @@ truth_from_boxes (AgsContext *context, const AgsView *view, int head)
     memset (
         ags_plane_channel_row (truth, y, AGS_TRUTH_WEIGHT), 255 * background_counts, truth->width);
   }
+  for (guint i = 0; i < boxes->len; i++)
+    if (g_array_index (boxes, AgsBox, i).label == AGS_UNLABELLED)
+      ignore_box (truth, ellipse_in_view (view, &g_array_index (boxes, AgsBox, i)));
   for (guint i = 0; i < boxes->len; i++) {
     const AgsBox *box = &g_array_index (boxes, AgsBox, i);
 
-    paint_box (truth, ellipse_in_view (view, box), box, head);
+    if (box->label != AGS_UNLABELLED)
+      paint_box (truth, ellipse_in_view (view, box), box, head);
   }
   return truth;
 }

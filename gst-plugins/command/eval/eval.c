@@ -101,7 +101,7 @@ write_figures (const Options *options, const Evaluation *evaluation, GError **er
 int
 command_eval (int argc, char **argv)
 {
-  g_auto (Options) options = { 0 };
+  g_auto (Options) options = { .labels.use = LABELS_TO_SCORE };
   g_autoptr (GError) error = NULL;
 
   if (!parse_options (&options, argc, argv))

@@ -12,7 +12,11 @@ typedef enum {
   CENTRE_AND_RADIUS,
 } Geometry;
 
-/* Headers are compared in lower case, by their letters and digits alone. The first match wins. */
+#define WIDTH_SPELLINGS " boxwidth boxw bboxwidth bboxw w width "
+#define HEIGHT_SPELLINGS " boxheight boxh bboxheight bboxh h height "
+
+/* Headers are compared in lower case, by their letters and digits alone. The first match wins,
+ * of layouts and of spellings: beside w and h, width and height are the picture's. */
 static const struct {
   Geometry geometry;
   const char *columns[4]; /* each with its spellings between spaces */
@@ -23,15 +27,15 @@ static const struct {
   { CORNERS, { " x1 ", " y1 ", " x2 ", " y2 " } },
   { CENTRE_AND_SIZE,
       { " cx xc xcenter xcentre centerx centrex ", " cy yc ycenter ycentre centery centrey ",
-          " w width ", " h height " } },
+          WIDTH_SPELLINGS, HEIGHT_SPELLINGS } },
   { CORNER_AND_SIZE,
-      { " x x0 xmin left bboxx bx ", " y y0 ymin top bboxy by ", " w width bboxwidth bboxw ",
-          " h height bboxheight bboxh " } },
+      { " boxx bboxx bx xmin left x0 x ", " boxy bboxy by ymin top y0 y ", WIDTH_SPELLINGS,
+          HEIGHT_SPELLINGS } },
   { CENTRE_AND_RADIUS, { " cx x ", " cy y ", " r radius ", " r radius " } },
 };
-static const char class_spellings[] = " class classname label labelname category ";
+static const char class_spellings[] = " classname labelname class label category ";
 static const char picture_spellings[] =
-    " file filename image imagename imageid imagepath path picture ";
+    " filename file imagename imagepath image picture path imageid ";
 
 typedef struct {
   GPtrArray *annotations;
@@ -44,22 +48,50 @@ typedef struct {
   Geometry geometry;
   const char *first_spellings;
   int columns[4], class_column, picture_column;
+  int side_columns[2]; /* of the picture's width and height, where the box's are others */
+  gboolean is_own; /* written by `agriseg segment --table regions` */
 } Table;
+
+/* Where @heading stands among the @spellings, or NULL. */
+static const char *
+find_spelling (const char *heading, const char *spellings)
+{
+  g_autoptr (GString) word = g_string_new (" ");
+
+  /* A unit may follow in brackets. */
+  for (const char *c = heading; *c && *c != '(' && *c != '['; c++)
+    if (g_ascii_isalnum (*c))
+      g_string_append_c (word, g_ascii_tolower (*c));
+  return strstr (spellings, g_string_append_c (word, ' ')->str);
+}
 
 static int
 find_column (const GPtrArray *header, const char *spellings)
 {
-  for (guint i = 0; i < header->len; i++) {
-    g_autoptr (GString) word = g_string_new (" ");
+  const char *best = NULL;
+  int column = -1;
 
-    /* A unit may follow in brackets. */
-    for (const char *c = header->pdata[i]; *c && *c != '(' && *c != '['; c++)
-      if (g_ascii_isalnum (*c))
-        g_string_append_c (word, g_ascii_tolower (*c));
-    if (strstr (spellings, g_string_append_c (word, ' ')->str))
-      return i;
+  for (guint i = 0; i < header->len; i++) {
+    const char *spelling = find_spelling (header->pdata[i], spellings);
+
+    if (spelling && (!best || spelling < best)) {
+      best = spelling;
+      column = i;
+    }
   }
-  return -1;
+  return column;
+}
+
+static void
+check_twins (Table *table, int column, const char *spellings)
+{
+  char **headings = (char **) table->row->pdata;
+
+  for (guint i = column + 1; i < table->row->len && !table->error; i++)
+    if (find_spelling (headings[i], spellings) == find_spelling (headings[column], spellings))
+      bad_data (&table->error,
+          "It has two columns named \"%s\": rename the one that is not the box's",
+          headings[column]);
 }
 
 static void
@@ -73,9 +105,19 @@ try_as_header (Table *table)
     table->geometry = layouts[i].geometry;
     table->first_spellings = layouts[i].columns[0];
     table->n_columns = found == 4 ? table->row->len : 0;
+    for (int c = 0; c < 4 && found == 4; c++)
+      check_twins (table, table->columns[c], layouts[i].columns[c]);
   }
+  for (int axis = 0; axis < 2; axis++) {
+    int column = find_column (table->row, axis ? " height " : " width ");
+    gboolean has_size = table->geometry == CORNER_AND_SIZE || table->geometry == CENTRE_AND_SIZE;
+
+    table->side_columns[axis] = has_size && column != table->columns[axis + 2] ? column : -1;
+  }
+  table->is_own =
+      find_column (table->row, " source ") == 0 && find_column (table->row, " boxx ") > 0;
   table->class_column = find_column (table->row, class_spellings);
-  table->picture_column = find_column (table->row, picture_spellings);
+  table->picture_column = table->is_own ? 0 : find_column (table->row, picture_spellings);
 }
 
 static const char *
@@ -84,15 +126,35 @@ cell (const Table *table, int column)
   return column >= 0 && column < (int) table->row->len ? table->row->pdata[column] : "";
 }
 
+/* The command writes an apostrophe before text that a spreadsheet would take for a formula. */
+static const char *
+text_cell (const Table *table, int column)
+{
+  const char *text = cell (table, column);
+
+  return text + (table->is_own && text[0] == '\'' && text[1] && strchr ("=+-@", text[1]));
+}
+
+static int
+side_cell (const Table *table, int axis)
+{
+  double side;
+
+  return number_parse (cell (table, table->side_columns[axis]), &side) ? CLAMP (side, 0, G_MAXINT)
+                                                                       : 0;
+}
+
 static Annotation *
 annotation_of_row (Table *table)
 {
-  const char *picture = cell (table, table->picture_column);
+  const char *picture = text_cell (table, table->picture_column);
   Annotation *annotation = g_hash_table_lookup (table->by_picture, picture);
 
   if (!annotation) {
     annotation = annotations_add (table->annotations, *picture ? picture : NULL);
-    annotation->relative = table->geometry != CENTRE_AND_RADIUS;
+    annotation->relative = table->geometry != CENTRE_AND_RADIUS && !table->is_own;
+    annotation->width = side_cell (table, 0);
+    annotation->height = side_cell (table, 1);
     g_hash_table_insert (table->by_picture, g_strdup (picture), annotation);
   }
   return annotation;
@@ -117,7 +179,7 @@ read_coordinate (const char *text, double *number, GError **error)
 static gboolean
 read_row (Table *table, guint n_filled, GError **error)
 {
-  const char *class_name = cell (table, table->class_column);
+  const char *class_name = text_cell (table, table->class_column);
   gboolean has_coordinates = FALSE;
   double v[4];
 

@@ -1,15 +1,11 @@
 #include "labels/classes.h"
 
 #include "cli/cli.h"
-#include "labels/text.h"
 #include "pictures/listing.h"
 
 #include <agriseg/analysis.h>
 
 #define ONLY_CLASS "target"
-
-static const char *const name_files[] = { "classes.txt", "class_names.txt", "obj.names",
-  "../classes.txt", "../class_names.txt", "../obj.names" };
 
 /* LABEL_BACKGROUND or LABEL_UNLABELLED for the names that tools reserve; otherwise -1. */
 static int
@@ -26,31 +22,32 @@ reserved_label (const char *name, const LabelOptions *options)
   return -1;
 }
 
-/* From --classes, or else from a file beside the labels. */
+/* From --classes, or else the @listed ones. */
 static GPtrArray *
-listed_names (const LabelOptions *options)
+chosen_names (const Names *listed, const LabelOptions *options)
 {
-  GPtrArray *names = g_ptr_array_new_with_free_func (g_free);
-  g_autofree char *text = g_strdup (options->classes);
+  g_autoptr (Names) names = names_new ();
 
-  for (guint i = 0; i < G_N_ELEMENTS (name_files) && !text; i++) {
-    g_autofree char *path = g_build_filename (label_options_path (options), name_files[i], NULL);
+  if (options->classes)
+    names_read_list (names, options->classes, ",");
+  for (guint i = 0; !options->classes && i < listed->names->len; i++)
+    g_ptr_array_add (names->names, g_strdup (listed->names->pdata[i]));
+  return g_ptr_array_ref (names->names);
+}
 
-    text = text_load (path, NULL);
-  }
+static char *
+class_name_new (const char *name)
+{
+  g_autofree char *valid = g_utf8_make_valid (name, -1);
 
-  g_auto (GStrv) words = g_strsplit (text ? text : "", options->classes ? "," : "\n", -1);
-
-  for (char **word = words; *word; word++)
-    if (*g_strstrip (*word))
-      g_ptr_array_add (names, g_strdup (*word));
-  return names;
+  return g_utf8_normalize (
+      g_ascii_strcasecmp (valid, LEAF_CLASS) ? valid : LEAF_CLASS, -1, G_NORMALIZE_NFC);
 }
 
 static void
 add_class (LabelSet *set, const char *name)
 {
-  g_autofree char *valid = g_utf8_make_valid (name, -1);
+  g_autofree char *valid = class_name_new (name);
 
   set->classes[set->n_classes] = g_strv_contains ((const char **) set->classes, valid)
       ? g_strdup_printf ("%s-%d", valid, set->n_classes + 1)
@@ -62,7 +59,7 @@ static void
 report_empty_classes (const LabelSet *set, const GPtrArray *names, const LabelOptions *options)
 {
   for (guint i = 0; options->classes && i < names->len; i++) {
-    g_autofree char *name = g_utf8_make_valid (names->pdata[i], -1);
+    g_autofree char *name = class_name_new (names->pdata[i]);
 
     if (reserved_label (name, options) < 0 && !g_strv_contains ((const char **) set->classes, name))
       cli_fail (
@@ -70,10 +67,131 @@ report_empty_classes (const LabelSet *set, const GPtrArray *names, const LabelOp
   }
 }
 
-gboolean
-find_mask_classes (LabelSet *set, Legend *legend, const LabelOptions *options, GError **error)
+/* The one line of @map that has @key, or -1. Masks of plain numbers count its lines instead. */
+static int
+find_line (const Names *map, const Legend *legend, guint32 key, gboolean by_number, GError **error)
 {
-  g_autoptr (GPtrArray) names = listed_names (options);
+  int line = -1;
+
+  if (by_number)
+    return key < map->keys->len ? (int) key : -1;
+  for (guint i = 0; i < map->keys->len; i++)
+    if (legend_resolve (legend, g_array_index (map->keys, guint32, i)) == key) {
+      if (line >= 0 && error && !*error)
+        bad_data (error, "%s gives \"%s\" and \"%s\" the same colour", map->file,
+            (char *) map->names->pdata[line], (char *) map->names->pdata[i]);
+      line = i;
+    }
+  return line;
+}
+
+/* What a key means that the label map does not decide; otherwise -1. */
+static int
+label_of_special_key (
+    guint32 key, gboolean is_listed, const Legend *legend, const LabelOptions *options)
+{
+  guint32 given;
+
+  if (options->background && key_parse (options->background, &given) &&
+      key == legend_resolve (legend, given))
+    return LABEL_BACKGROUND;
+  if (options->unlabelled && key_parse (options->unlabelled, &given) &&
+      key == legend_resolve (legend, given))
+    return LABEL_UNLABELLED;
+  if (is_listed)
+    return -1;
+  return key == 0                                  ? LABEL_BACKGROUND
+      : key == KEY_WHITE || key == KEY_TRANSPARENT ? LABEL_UNLABELLED
+                                                   : -1;
+}
+
+/* The map's names; or, if --classes brings any other, its names in the map's order. */
+static GPtrArray *
+rename_map (const Names *map, const GPtrArray *given, const LabelOptions *options, GError **error)
+{
+  g_autoptr (GPtrArray) names = g_ptr_array_new ();
+  gboolean renames = FALSE;
+  guint next = 0;
+
+  for (guint i = 0; options->classes && i < given->len; i++)
+    renames |= !g_ptr_array_find_with_equal_func (map->names, given->pdata[i], g_str_equal, NULL);
+  for (guint i = 0; i < map->names->len; i++) {
+    char *name = map->names->pdata[i];
+
+    if (renames && reserved_label (name, options) < 0 && next++ < given->len)
+      name = given->pdata[next - 1];
+    g_ptr_array_add (names, name);
+  }
+  if (!renames || next == given->len)
+    return g_steal_pointer (&names);
+  bad_data (error, "--classes names %u classes, and %s has %u", given->len, map->file, next);
+  return NULL;
+}
+
+static gboolean
+holds_line_numbers (const GArray *keys, const Names *map, const Legend *legend)
+{
+  gboolean has_any = FALSE;
+
+  for (guint i = 0; i < keys->len; i++) {
+    guint32 key = g_array_index (keys, guint32, i);
+
+    if (key != 0 && key != KEY_WHITE && key != KEY_TRANSPARENT) {
+      if (key >= map->keys->len || legend_has_voc_colours (legend))
+        return FALSE;
+      has_any |= find_line (map, legend, key, FALSE, NULL) < 0;
+    }
+  }
+  return has_any && g_str_has_suffix (map->file, ".txt");
+}
+
+static gboolean
+name_by_map (LabelSet *set, Legend *legend, const Names *map, const GPtrArray *names,
+    const LabelOptions *options, GError **error)
+{
+  g_autoptr (GArray) keys = legend_keys (legend);
+  g_autofree int *labels = g_new0 (int, names->len);
+  g_autofree int *lines = g_new (int, keys->len);
+  gboolean by_number = holds_line_numbers (keys, map, legend);
+  GError *twins = NULL;
+
+  for (guint i = 0; i < keys->len; i++) {
+    guint32 key = g_array_index (keys, guint32, i);
+    int line = find_line (map, legend, key, by_number, &twins);
+    int label = label_of_special_key (key, line >= 0, legend, options);
+    g_autofree char *value = key_to_string (key);
+
+    if (twins) {
+      g_propagate_error (error, twins);
+      return FALSE;
+    }
+    if (label < 0 && line < 0)
+      return bad_data (error, "The masks hold %s, which %s does not list", value, map->file);
+    label = label < 0 ? reserved_label (names->pdata[line], options) : label;
+    lines[i] = label < 0 ? line : -1;
+    if (label < 0)
+      labels[line] = TRUE;
+    else
+      legend_set_label (legend, key, label);
+  }
+  for (guint line = 0; line < names->len; line++)
+    if (labels[line]) {
+      if (set->n_classes == AGS_MAX_CLASSES)
+        return bad_data (error, "The labels are over the limit of %d classes", AGS_MAX_CLASSES);
+      add_class (set, names->pdata[line]);
+      labels[line] = set->n_classes;
+    }
+  for (guint i = 0; i < keys->len; i++)
+    if (lines[i] >= 0)
+      legend_set_label (legend, g_array_index (keys, guint32, i), labels[lines[i]]);
+  set->named = TRUE;
+  return TRUE;
+}
+
+static gboolean
+name_by_order (
+    LabelSet *set, Legend *legend, GPtrArray *names, const LabelOptions *options, GError **error)
+{
   int count = legend_settle (legend, options, error);
 
   if (count < 0)
@@ -100,6 +218,20 @@ find_mask_classes (LabelSet *set, Legend *legend, const LabelOptions *options, G
     else
       add_class (set, count == 1 ? ONLY_CLASS : made_up);
   }
+  return TRUE;
+}
+
+gboolean
+find_mask_classes (
+    LabelSet *set, Legend *legend, const Names *listed, const LabelOptions *options, GError **error)
+{
+  g_autoptr (GPtrArray) names = chosen_names (listed, options);
+  g_autoptr (GPtrArray) mapped =
+      listed->keys->len ? rename_map (listed, names, options, error) : NULL;
+
+  if (listed->keys->len ? !mapped || !name_by_map (set, legend, listed, mapped, options, error)
+                        : !name_by_order (set, legend, names, options, error))
+    return FALSE;
 
   g_autofree char *description = legend_describe (legend, (const char **) set->classes);
 
@@ -109,13 +241,14 @@ find_mask_classes (LabelSet *set, Legend *legend, const LabelOptions *options, G
   return TRUE;
 }
 
+/* NULL for a class number that the @names lack. */
 static const char *
 shape_name (const Shape *shape, const Annotation *annotation, const GPtrArray *names)
 {
   guint64 number = annotation->numbered ? g_ascii_strtoull (shape->class_name, NULL, 10) : 0;
 
-  if (annotation->numbered && number < names->len)
-    return names->pdata[number];
+  if (annotation->numbered && names->len)
+    return number < names->len ? names->pdata[number] : NULL;
   return shape->class_name && *shape->class_name ? shape->class_name : ONLY_CLASS;
 }
 
@@ -152,9 +285,10 @@ first_spelling (GHashTable *spellings, const char *name)
          s < annotation->shapes->len && (shape = annotation->shapes->pdata[s]); s++)
 
 gboolean
-find_shape_classes (LabelSet *set, const GArray *pairs, const LabelOptions *options, GError **error)
+find_shape_classes (LabelSet *set, const GArray *pairs, const Names *listed,
+    const LabelOptions *options, GError **error)
 {
-  g_autoptr (GPtrArray) names = listed_names (options);
+  g_autoptr (GPtrArray) names = chosen_names (listed, options);
   g_autoptr (GPtrArray) found = g_ptr_array_new ();
   g_autoptr (GHashTable) spellings = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   gboolean has_outlines = FALSE, numbered = FALSE;
@@ -162,12 +296,18 @@ find_shape_classes (LabelSet *set, const GArray *pairs, const LabelOptions *opti
   guint index;
 
   FOR_EACH_SHAPE (pairs, annotation, shape) {
+    if (!shape_name (shape, annotation, names))
+      return bad_data (error, "%s has class %s, and %s has no name for it; the first is class 0",
+          g_array_index (pairs, Pair, p).file, shape->class_name,
+          options->classes ? "--classes" : listed->file);
+    if (shape->is_ignored)
+      continue;
+
     const char *name = first_spelling (spellings, shape_name (shape, annotation, names));
 
     has_outlines |= shape->kind != SHAPE_BOX;
     numbered |= annotation->numbered;
-    set->named |=
-        annotation->numbered ? strcmp (name, shape->class_name) != 0 : shape->class_name != NULL;
+    set->named |= annotation->numbered ? names->len > 0 : shape->class_name != NULL;
     if (reserved_label (name, options) < 0 &&
         !g_ptr_array_find_with_equal_func (found, name, g_str_equal, NULL))
       g_ptr_array_add (found, (gpointer) name);
@@ -184,6 +324,8 @@ find_shape_classes (LabelSet *set, const GArray *pairs, const LabelOptions *opti
     shape->label = g_ptr_array_find_with_equal_func (found, name, g_str_equal, &index)
         ? (int) index + 1
         : reserved_label (name, options);
+    if (shape->is_ignored)
+      shape->label = LABEL_UNLABELLED;
   }
   for (guint i = 0; i < found->len; i++) {
     g_autofree char *made_up = g_strconcat ("class-", found->pdata[i], NULL);

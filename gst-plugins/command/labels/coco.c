@@ -142,7 +142,11 @@ read_annotation (Coco *coco, JsonNode *entry, GError **error)
 
   JsonNode *segmentation = node_member (entry, "segmentation");
   Shape *shape = annotation_add (annotation, SHAPE_POLYGON, name);
+  JsonNode *crowd = node_member (entry, "iscrowd");
 
+  shape->is_ignored = node_side (crowd) ||
+      (crowd && json_node_get_value_type (crowd) == G_TYPE_BOOLEAN &&
+          json_node_get_boolean (crowd));
   if (node_member (segmentation, "counts")) {
     shape->kind = SHAPE_COLUMN_RUNS;
     return read_runs (segmentation, annotation, shape, error);

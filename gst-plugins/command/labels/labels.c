@@ -4,6 +4,8 @@
 #include "cli/files.h"
 #include "cli/progress.h"
 #include "labels/classes.h"
+#include "labels/export.h"
+#include "pictures/listing.h"
 
 #include <agriseg/analysis.h>
 
@@ -14,8 +16,12 @@ struct LabelSource {
 };
 
 gboolean
-label_options_check (const LabelOptions *options)
+label_options_check (LabelOptions *options)
 {
+  const char *path = label_options_path (options);
+
+  if (!options->images && path && path_is_export (path))
+    options->images = path_is_folder (path) ? g_strdup (path) : g_path_get_dirname (path);
   if (!options->images)
     return !cli_usage_error ("--images is missing");
   if (!options->masks == !options->boxes)
@@ -90,6 +96,25 @@ survey_masks (struct LabelSource *source)
   }
 }
 
+static gboolean
+find_classes (LabelSet *set, const LabelOptions *options, GError **error)
+{
+  const struct LabelSource *source = set->source;
+  const Pair *first = &g_array_index (source->pairs, Pair, 0);
+  g_autofree char *folder =
+      path_is_folder (first->file) ? g_strdup (first->file) : g_path_get_dirname (first->file);
+  g_autoptr (Names) names = !first->annotation || first->annotation->numbered
+      ? names_find (options, folder, !first->annotation, error)
+      : names_new ();
+
+  if (!names)
+    return FALSE;
+  if (!first->annotation)
+    return find_mask_classes (set, source->legend, names, options, error);
+  return yolo_drop_key_points (source->annotations, names, error) &&
+      find_shape_classes (set, source->pairs, names, options, error);
+}
+
 LabelSet *
 label_set_open (const LabelOptions *options, GError **error)
 {
@@ -103,10 +128,7 @@ label_set_open (const LabelOptions *options, GError **error)
   source->legend = legend_new ();
   if (!(source->pairs = pair_labels (options, source->annotations, error)))
     return NULL;
-
-  gboolean has_masks = source->pairs->len && !g_array_index (source->pairs, Pair, 0).annotation;
-
-  if (has_masks)
+  if (source->pairs->len && !g_array_index (source->pairs, Pair, 0).annotation)
     survey_masks (source);
   if (source->pairs->len == 0) {
     bad_data (error, "No picture of %s has usable labels in %s", options->images,
@@ -115,11 +137,10 @@ label_set_open (const LabelOptions *options, GError **error)
   }
   for (guint i = 0; i < source->pairs->len; i++)
     g_ptr_array_add (set->paths, g_array_index (source->pairs, Pair, i).picture);
-  if (has_masks ? !find_mask_classes (set, source->legend, options, error)
-                : !find_shape_classes (set, source->pairs, options, error))
+  if (!find_classes (set, options, error))
     return NULL;
   for (int i = 0; i < set->n_classes && set->n_classes > 1 && !set->only_boxes; i++)
-    if (!g_ascii_strcasecmp (set->classes[i], "leaf"))
+    if (g_str_equal (set->classes[i], LEAF_CLASS))
       set->leaf_label = i + 1;
   return g_steal_pointer (&set);
 }
@@ -164,7 +185,8 @@ paint_labels (const LabelSet *set, const Pair *pair, LabelledPicture *labelled, 
   if (annotation)
     return (!annotation->width || !annotation->height ||
                check_size (annotation->width, annotation->height, pair, plane, error)) &&
-        annotation_paint (annotation, plane, set->only_boxes ? labelled->boxes : NULL, error);
+        annotation_paint (
+            annotation, set->leaf_label, plane, set->only_boxes ? labelled->boxes : NULL, error);
 
   g_autoptr (Raster) raster = raster_load (pair->file, error);
 

@@ -10,19 +10,30 @@
 #define LABEL_BACKGROUND 0
 #define LABEL_UNLABELLED AGS_UNLABELLED
 
-/* The command line's say; every field may be NULL. */
+/* The class that the others lie on. */
+#define LEAF_CLASS "leaf"
+
+/* Which pictures to take from an export that has several splits. */
+typedef enum {
+  LABELS_ALL,
+  LABELS_TO_TRAIN,
+  LABELS_TO_SCORE,
+} LabelUse;
+
+/* From the command line; every string may be NULL. */
 typedef struct {
   char *images, *masks, *boxes;
   char *classes, *background, *unlabelled;
+  LabelUse use;
 } LabelOptions;
 
 /* clang-format off */
 #define LABEL_OPTION_ENTRIES(options) \
   { "images", 0, 0, G_OPTION_ARG_FILENAME, &(options).images, "Folder of pictures", "DIR" }, \
   { "masks", 0, 0, G_OPTION_ARG_FILENAME, &(options).masks, \
-    "Folder of PNG, LabelMe or YOLO files, or a COCO file", "PATH" }, \
+    "An export's folder; PNG, LabelMe or YOLO files; or a COCO file", "PATH" }, \
   { "boxes", 0, 0, G_OPTION_ARG_FILENAME, &(options).boxes, \
-    "Folder of CSV, LabelMe or YOLO files, or a COCO or CSV file", "PATH" }, \
+    "An export's folder; CSV, VOC, LabelMe or YOLO files; or a COCO or CSV file", "PATH" }, \
   { "classes", 0, 0, G_OPTION_ARG_FILENAME, &(options).classes, \
     "Names for classes that the labels only number", "NAME,..." }, \
   { "background", 0, 0, G_OPTION_ARG_FILENAME, &(options).background, \
@@ -31,13 +42,13 @@ typedef struct {
     "The same, of pixels that have no label", "VALUE" }
 /* clang-format on */
 
-/* On bad usage it says why and returns FALSE. */
-gboolean label_options_check (const LabelOptions *options);
+/* An export stands for --images too. On bad usage it says why and returns FALSE. */
+gboolean label_options_check (LabelOptions *options);
 /* That of --masks or --boxes. */
 const char *label_options_path (const LabelOptions *options);
 void label_options_clear (LabelOptions *options);
 
-/* It lies within its picture and has an area. */
+/* It lies within its picture and has an area. A crowd is LABEL_UNLABELLED. */
 typedef AgsBox LabelBox;
 
 typedef struct {
@@ -51,7 +62,7 @@ typedef struct {
   GPtrArray *paths; /* of the pictures that have labels, sorted */
   GStrv classes; /* valid UTF-8; label i is classes[i - 1]; each occurs in the set */
   int n_classes; /* 0 if every picture is empty */
-  int leaf_label; /* of the class "leaf", which the others lie on; 0 if it is absent or alone */
+  int leaf_label; /* of LEAF_CLASS; 0 if it is absent or alone, and with --boxes */
   gboolean named; /* FALSE if the names are made up: "target", or "class-1", ... */
   gboolean only_boxes; /* opened with --boxes */
   struct LabelSource *source;

@@ -10,6 +10,7 @@
 
 typedef struct {
   guint32 key;
+  guint32 number; /* the key, unless that is a grey among the colours of PASCAL VOC */
   guint64 pixels;
   int palette_order; /* 0 if it is in no palette */
   int label;
@@ -21,6 +22,7 @@ struct Legend {
   GPtrArray *entries; /* the same, in the order of the classes once settled */
   gboolean has_mixed_file; /* one with two keys beside black and transparent */
   gboolean has_soft_edges;
+  gboolean has_voc_colours;
 };
 
 Legend *
@@ -55,7 +57,7 @@ find_or_add (Legend *legend, guint32 key)
   Entry *entry = find (legend, key);
 
   if (!entry) {
-    entry = g_memdup2 (&(Entry){ key }, sizeof (Entry));
+    entry = g_memdup2 (&(Entry){ key, key }, sizeof (Entry));
     g_hash_table_insert (legend->by_key, GUINT_TO_POINTER (key), entry);
     g_ptr_array_add (legend->entries, entry);
   }
@@ -100,6 +102,7 @@ legend_add (Legend *legend, const Raster *raster, GError **error)
 
   g_mutex_lock (&legend->lock);
   legend->has_soft_edges |= has_soft_edges (file);
+  legend->has_voc_colours |= raster->has_voc_colours;
   legend->has_mixed_file |=
       file->entries->len - !!find (file, 0) - !!find (file, KEY_TRANSPARENT) > 1;
   for (guint i = 0; i < file->entries->len; i++) {
@@ -120,7 +123,7 @@ static gint64
 rank (const Entry *entry)
 {
   if (!(entry->key & KEY_COLOUR))
-    return (gint64) entry->key << 32;
+    return (gint64) entry->number << 32 | entry->key;
   return (gint64) (entry->palette_order ? entry->palette_order - 1 : G_MAXUINT16) << 32 |
       (~entry->key & (KEY_TRANSPARENT - 1));
 }
@@ -177,18 +180,64 @@ numbers_its_classes (const Legend *legend)
   return FALSE;
 }
 
+static void
+sort_entries (Legend *legend)
+{
+  for (guint i = 0; legend->has_voc_colours && i < legend->entries->len; i++) {
+    Entry *entry = legend->entries->pdata[i];
+
+    if (!find (legend, key_as_voc_class (entry->key)))
+      entry->number = key_as_voc_class (entry->key);
+  }
+  g_ptr_array_sort (legend->entries, compare_entries);
+}
+
+GArray *
+legend_keys (Legend *legend)
+{
+  GArray *keys = g_array_new (FALSE, FALSE, sizeof (guint32));
+
+  sort_entries (legend);
+  for (guint i = 0; i < legend->entries->len; i++)
+    g_array_append_val (keys, ((Entry *) legend->entries->pdata[i])->key);
+  return keys;
+}
+
+void
+legend_set_label (Legend *legend, guint32 key, int label)
+{
+  legend->has_soft_edges = FALSE;
+  find (legend, key)->label = label == LABEL_UNLABELLED ? -1 : label;
+}
+
+gboolean
+legend_has_voc_colours (const Legend *legend)
+{
+  return legend->has_voc_colours;
+}
+
+guint32
+legend_resolve (const Legend *legend, guint32 key)
+{
+  const Entry *voc = find (legend, key_as_voc_class (key));
+
+  return !find (legend, key) && voc && voc->palette_order ? voc->key : key;
+}
+
 int
 legend_settle (Legend *legend, const LabelOptions *options, GError **error)
 {
   guint32 background = NO_KEY, unlabelled = NO_KEY;
   int n_classes = 0;
 
-  g_ptr_array_sort (legend->entries, compare_entries);
+  sort_entries (legend);
   if ((options->unlabelled && !key_parse (options->unlabelled, &unlabelled)) ||
       (options->background && !key_parse (options->background, &background))) {
     bad_data (error, "For masks, --background and --unlabelled take a number or a #rrggbb colour");
     return -1;
   }
+  background = legend_resolve (legend, background);
+  unlabelled = legend_resolve (legend, unlabelled);
   if (background == NO_KEY)
     background = guess_background (legend, unlabelled);
 
@@ -223,7 +272,7 @@ legend_key (const Legend *legend, int label)
 
   while (((Entry *) legend->entries->pdata[i])->label != label)
     i++;
-  return ((Entry *) legend->entries->pdata[i])->key;
+  return ((Entry *) legend->entries->pdata[i])->number;
 }
 
 char *
@@ -238,7 +287,7 @@ legend_describe (const Legend *legend, const char *const *classes)
 
   for (guint i = 0; i < legend->entries->len; i++) {
     const Entry *entry = legend->entries->pdata[i];
-    g_autofree char *key = key_to_string (entry->key);
+    g_autofree char *key = key_to_string (entry->number);
     const char *meaning = entry->label < 0 ? "unlabelled" : "background";
 
     g_string_append_printf (

@@ -1,6 +1,8 @@
 #include "labels/pairing.h"
 
 #include "cli/cli.h"
+#include "cli/files.h"
+#include "labels/export.h"
 #include "labels/text.h"
 #include "pictures/listing.h"
 
@@ -15,6 +17,7 @@ static const Format formats[] = {
   { "png", NULL },
   { "csv", read_box_csv },
   { "json", read_json_labels },
+  { "xml", read_voc },
   { "txt", read_yolo },
 };
 
@@ -34,6 +37,16 @@ add_pair (GArray *pairs, const char *picture, const char *file, const Annotation
   g_array_append_val (pairs, ((Pair){ g_strdup (picture), g_strdup (file), annotation }));
 }
 
+/* macOS saves accents in names as separate characters, and most tools do not. Takes over @name. */
+static char *
+compose (char *name)
+{
+  g_autofree char *taken = name;
+
+  return g_utf8_validate (taken, -1, NULL) ? g_utf8_normalize (taken, -1, G_NORMALIZE_NFC)
+                                           : g_steal_pointer (&taken);
+}
+
 static gboolean
 read_annotations (const char *path, AnnotationReader read, GPtrArray *annotations, GError **error)
 {
@@ -49,11 +62,12 @@ read_annotations (const char *path, AnnotationReader read, GPtrArray *annotation
 static const Annotation *
 choose_entry (const GPtrArray *entries, const char *picture)
 {
-  g_autofree char *path = g_canonicalize_filename (picture, NULL);
+  g_autofree char *path = compose (g_canonicalize_filename (picture, NULL));
 
   for (guint i = 0; i < entries->len; i++) {
     const Annotation *entry = entries->pdata[i];
-    g_autofree char *ending = g_canonicalize_filename (entry->picture, "/");
+    g_autofree char *ending =
+        compose (g_canonicalize_filename (entry->picture ? entry->picture : "", "/"));
 
     if (entries->len == 1 || g_str_has_suffix (path, ending))
       return entry;
@@ -67,16 +81,19 @@ pair_with_one_file (const GPtrArray *pictures, const char *file, GPtrArray *anno
 {
   g_autoptr (GHashTable) by_stem =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_ptr_array_unref);
+  AnnotationReader read = path_has_extension (file, "json") ? read_json_labels
+      : path_has_extension (file, "xml")                    ? read_voc
+                                                            : read_box_csv;
+  guint first_entry = annotations->len, first_pair = pairs->len;
   const char *unlisted = NULL;
 
-  if (!read_annotations (file, path_has_extension (file, "json") ? read_json_labels : read_box_csv,
-          annotations, error))
+  if (!read_annotations (file, read, annotations, error))
     return FALSE;
-  for (guint i = 0; i < annotations->len; i++) {
+  for (guint i = first_entry; i < annotations->len; i++) {
     Annotation *entry = annotations->pdata[i];
     const char *name = entry->picture ? entry->picture : file;
-    g_autofree char *stem =
-        entry->picture && !path_is_picture (name) ? g_path_get_basename (name) : path_stem (name);
+    g_autofree char *stem = compose (
+        entry->picture && !path_is_picture (name) ? g_path_get_basename (name) : path_stem (name));
 
     if (!g_hash_table_contains (by_stem, stem))
       g_hash_table_insert (by_stem, g_strdup (stem), g_ptr_array_new ());
@@ -84,7 +101,7 @@ pair_with_one_file (const GPtrArray *pictures, const char *file, GPtrArray *anno
   }
   for (guint i = 0; i < pictures->len; i++) {
     const char *picture = pictures->pdata[i];
-    g_autofree char *stem = path_stem (picture);
+    g_autofree char *stem = compose (path_stem (picture));
     const GPtrArray *entries = g_hash_table_lookup (by_stem, stem);
     const Annotation *entry = entries ? choose_entry (entries, picture) : NULL;
 
@@ -95,10 +112,13 @@ pair_with_one_file (const GPtrArray *pictures, const char *file, GPtrArray *anno
     else
       unlisted = picture;
   }
-  if (unlisted && pairs->len)
+
+  guint n_entries = annotations->len - first_entry, n_pairs = pairs->len - first_pair;
+
+  if (unlisted && n_pairs)
     cli_say ("Left out: pictures that %s does not list, such as %s", file, unlisted);
-  if (pairs->len && pairs->len < annotations->len)
-    cli_say ("Left out: %u entries of %s without a picture", annotations->len - pairs->len, file);
+  if (n_pairs && n_pairs < n_entries)
+    cli_say ("Left out: %u entries of %s without a picture", n_entries - n_pairs, file);
   return TRUE;
 }
 
@@ -117,7 +137,7 @@ match_files (const GPtrArray *pictures, const GPtrArray *files, const Format *fo
 
   for (guint i = 0; i < files->len; i++) {
     char *file = files->pdata[i];
-    g_autofree char *stem = path_stem (file);
+    g_autofree char *stem = compose (path_stem (file));
 
     if (path_has_extension (file, format->extension) ||
         (!format->read && path_is_picture (file) && !g_hash_table_contains (by_stem, stem)))
@@ -126,7 +146,7 @@ match_files (const GPtrArray *pictures, const GPtrArray *files, const Format *fo
   *count = 0;
   for (guint i = 0; i < pictures->len; i++) {
     g_autoptr (GFile) picture = g_file_new_for_path (pictures->pdata[i]);
-    g_autofree char *name = g_file_get_basename (picture), *stem = path_stem (name);
+    g_autofree char *name = compose (g_file_get_basename (picture)), *stem = path_stem (name);
     char *match = g_hash_table_lookup (by_stem, name);
 
     for (guint s = 0; s < G_N_ELEMENTS (suffixes) && !match; s++) {
@@ -167,7 +187,8 @@ only_table (const GPtrArray *files)
 
   for (guint i = 0; i < files->len; i++)
     if (path_has_extension (files->pdata[i], "json") ||
-        path_has_extension (files->pdata[i], "csv")) {
+        path_has_extension (files->pdata[i], "csv") ||
+        path_has_extension (files->pdata[i], "xml")) {
       if (table)
         return NULL;
       table = files->pdata[i];
@@ -176,31 +197,99 @@ only_table (const GPtrArray *files)
 }
 
 static gboolean
+is_photograph (const char *file, const char *picture)
+{
+  if (path_has_extension (file, "jpg") || path_has_extension (file, "jpeg"))
+    return TRUE;
+
+  g_autoptr (GBytes) first = read_file (file, NULL), second = read_file (picture, NULL);
+
+  return first && second && g_bytes_equal (first, second);
+}
+
+/* LabelMe and LabelImg save beside the photographs, so copies of them often lie among the labels.
+ */
+static gboolean
+are_photographs (const GPtrArray *matches, const GPtrArray *pictures)
+{
+  guint i = 0;
+
+  while (!matches->pdata[i])
+    i++;
+  return is_photograph (matches->pdata[i], pictures->pdata[i]);
+}
+
+/* The format that labels the most pictures, or NULL. Masks come last, and win a draw. */
+static const Format *
+choose_format (const GPtrArray *pictures, const GPtrArray *files, gboolean boxes,
+    GPtrArray **matches, guint *most)
+{
+  const Format *format = NULL, *rival = NULL;
+
+  *most = 0;
+  for (int i = G_N_ELEMENTS (formats) - 1; i >= (boxes ? 1 : 0); i--) {
+    guint count;
+    g_autoptr (GPtrArray) candidates = match_files (pictures, files, &formats[i], &count);
+
+    if (count == 0 || (!formats[i].read && format && are_photographs (candidates, pictures)))
+      continue;
+    rival = count >= *most ? format : &formats[i];
+    if (count >= *most) {
+      g_clear_pointer (matches, g_ptr_array_unref);
+      *matches = g_steal_pointer (&candidates);
+      format = &formats[i];
+      *most = count;
+    }
+  }
+  if (rival)
+    cli_say ("The labels are in both .%s and .%s files: the .%s files are taken", format->extension,
+        rival->extension, format->extension);
+  return format;
+}
+
+static gboolean
+has_labels_itself (const char *folder, const char *images, gboolean boxes)
+{
+  g_autoptr (GPtrArray) pictures = list_folder (images, path_is_picture, NULL);
+  g_autoptr (GPtrArray) files = list_folder (folder, any_file, NULL);
+  guint count = 0;
+
+  for (guint i = boxes; pictures && files && i < G_N_ELEMENTS (formats) && !count; i++)
+    g_ptr_array_unref (match_files (pictures, files, &formats[i], &count));
+
+  const char *table = pictures && pictures->len && files ? only_table (files) : NULL;
+
+  /* Label Studio's YOLO export has this file at its top. */
+  return count > 0 || (table && !g_str_has_suffix (table, "/notes.json"));
+}
+
+static const Annotation *
+empty_yolo (GPtrArray *annotations)
+{
+  Annotation *annotation = annotations_add (annotations, NULL);
+
+  annotation->numbered = TRUE;
+  return annotation;
+}
+
+static gboolean
 pair_with_folder (const GPtrArray *pictures, const char *folder, gboolean boxes,
     GPtrArray *annotations, GArray *pairs, GError **error)
 {
   g_autoptr (GPtrArray) files = list_folder (folder, any_file, error);
   g_autoptr (GPtrArray) matches = NULL;
-  const Format *format = NULL;
-  guint most = 0, count;
+  guint most;
 
   if (!files)
     return FALSE;
-  for (guint i = boxes; i < G_N_ELEMENTS (formats); i++) {
-    g_autoptr (GPtrArray) candidates = match_files (pictures, files, &formats[i], &count);
 
-    if (count > most) {
-      g_clear_pointer (&matches, g_ptr_array_unref);
-      matches = g_steal_pointer (&candidates);
-      format = &formats[i];
-      most = count;
-    }
-  }
+  const Format *format = choose_format (pictures, files, boxes, &matches, &most);
+
   if (!format && only_table (files))
     return pair_with_one_file (pictures, only_table (files), annotations, pairs, error);
   if (!format)
     return bad_data (error, "%s holds no %s, LabelMe or YOLO file named as a picture, such as %s",
-        folder, boxes ? "CSV" : "PNG", (char *) pictures->pdata[0]);
+        folder, boxes ? "CSV, VOC" : "PNG", (char *) pictures->pdata[0]);
 
   /* Masks may lie among the pictures. */
   g_autoptr (GHashTable) used = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
@@ -217,7 +306,7 @@ pair_with_folder (const GPtrArray *pictures, const char *folder, gboolean boxes,
     if (matches->pdata[i])
       pair_with_own_file (picture, matches->pdata[i], format, annotations, pairs);
     else if (format->read == read_yolo)
-      add_pair (pairs, picture, folder, annotations_add (annotations, NULL));
+      add_pair (pairs, picture, folder, empty_yolo (annotations));
     else
       cli_fail ("%s: Its labels are missing: there is no %s.%s in %s", picture, stem,
           format->extension, folder);
@@ -228,17 +317,54 @@ pair_with_folder (const GPtrArray *pictures, const char *folder, gboolean boxes,
   return TRUE;
 }
 
+static gboolean
+pair_with_path (const GPtrArray *pictures, const char *path, gboolean boxes, GPtrArray *annotations,
+    GArray *pairs, GError **error)
+{
+  return path_is_folder (path) ? pair_with_folder (pictures, path, boxes, annotations, pairs, error)
+                               : pair_with_one_file (pictures, path, annotations, pairs, error);
+}
+
+static gboolean
+pair_with_export (
+    const LabelOptions *options, GPtrArray *annotations, GArray *pairs, GError **error)
+{
+  g_autoptr (GArray) parts = export_parts (options, error);
+  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (guint i = 0; parts && i < parts->len; i++) {
+    const ExportPart *part = &g_array_index (parts, ExportPart, i);
+    g_autoptr (GPtrArray) pictures = g_ptr_array_new ();
+
+    /* Splits may share pictures. */
+    for (guint p = 0; p < part->pictures->len; p++)
+      if (g_hash_table_add (seen, part->pictures->pdata[p]))
+        g_ptr_array_add (pictures, part->pictures->pdata[p]);
+    if (pictures->len &&
+        !pair_with_path (pictures, part->labels, options->boxes != NULL, annotations, pairs, error))
+      return FALSE;
+  }
+  for (guint i = 1; i < pairs->len; i++)
+    if (!g_array_index (pairs, Pair, i).annotation != !g_array_index (pairs, Pair, 0).annotation)
+      return bad_data (error, "%s holds both masks and shapes: give one of its folders",
+          label_options_path (options));
+  return parts != NULL;
+}
+
 GArray *
 pair_labels (const LabelOptions *options, GPtrArray *annotations, GError **error)
 {
   const char *path = label_options_path (options);
-  g_autoptr (GPtrArray) pictures = list_pictures (options->images, error);
+  gboolean boxes = options->boxes != NULL;
   g_autoptr (GArray) pairs = g_array_new (FALSE, FALSE, sizeof (Pair));
 
   g_array_set_clear_func (pairs, pair_clear);
-  if (pictures && path_is_folder (path)
-          ? pair_with_folder (pictures, path, options->boxes != NULL, annotations, pairs, error)
-          : pictures && pair_with_one_file (pictures, path, annotations, pairs, error))
+  if (path_is_export (path) && !has_labels_itself (path, options->images, boxes))
+    return pair_with_export (options, annotations, pairs, error) ? g_steal_pointer (&pairs) : NULL;
+
+  g_autoptr (GPtrArray) pictures = list_pictures (options->images, error);
+
+  if (pictures && pair_with_path (pictures, path, boxes, annotations, pairs, error))
     return g_steal_pointer (&pairs);
   return NULL;
 }

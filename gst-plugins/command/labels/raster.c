@@ -1,6 +1,7 @@
 #include "labels/raster.h"
 
 #include "cli/cli.h"
+#include "labels/deep-tiff.h"
 #include "pictures/picture.h"
 
 #include <png.h>
@@ -23,16 +24,25 @@ class_colour (guint8 index)
 }
 
 static guint32
-key_of_colour (guint8 red, guint8 green, guint8 blue)
+key_of_voc_colour (guint32 colour)
 {
-  guint32 colour = red << 16 | green << 8 | blue;
   guint8 index = 0;
 
-  if (red == green && green == blue)
-    return red;
   for (int bit = 0; bit < 8; bit++)
     index |= (colour >> (23 - bit % 3 * 8 - bit / 3) & 1) << bit;
   return class_colour (index) == colour ? index : KEY_COLOUR | colour;
+}
+
+guint32
+key_of_colour (guint8 red, guint8 green, guint8 blue)
+{
+  return red == green && green == blue ? red : key_of_voc_colour (red << 16 | green << 8 | blue);
+}
+
+guint32
+key_as_voc_class (guint32 key)
+{
+  return key <= KEY_WHITE && key % 64 == 0 ? key_of_voc_colour (key * 0x010101) : key;
 }
 
 gboolean
@@ -92,6 +102,8 @@ add_row (Raster *raster, const guint8 *row, int channels, int sample_size, const
     Run run = { palette ? palette[*row] : key_of_pixel (row, channels, sample_size),
       (byte - row) / step };
 
+    raster->has_voc_colours |= channels >= 3 && run.key < KEY_WHITE &&
+        (row[0] != row[sample_size] || row[0] != row[2 * sample_size]);
     g_array_append_val (raster->runs, run);
     row += run.length * step;
   }
@@ -114,6 +126,9 @@ read_palette (png_structp png, png_infop info, Raster *raster, guint32 keys[256]
 
     guint32 key = key_of_colour (colours[i].red, colours[i].green, colours[i].blue);
 
+    if (i > 1 && keys[1] == 1 && colours[1].red == 128 && key_as_voc_class (key) == (guint) i &&
+        colours[i].red == colours[i].green && colours[i].red == colours[i].blue)
+      key = i;
     if (i < n_alphas && alphas[i] == 0)
       key = KEY_TRANSPARENT;
     /* An entry that repeats a colour can only mean its number. */
@@ -211,8 +226,36 @@ decode_png (const guint8 *data, gsize size, Raster *raster, GError **error)
 }
 
 static gboolean
+is_deep_pnm (GBytes *file)
+{
+  gsize size;
+  const char *data = g_bytes_get_data (file, &size);
+  g_autofree char *head = g_strndup (size ? data : "", MIN (size, 1024));
+
+  return g_regex_match_simple (
+      "^P[2356](?:(?:\\s|#.*\\n)++\\d++){2}(?:\\s|#.*\\n)++\\d{4}", head, G_REGEX_RAW, 0);
+}
+
+static gboolean
 decode_other (GBytes *file, Raster *raster, GError **error)
 {
+  DeepTiff tiff;
+
+  if (is_deep_pnm (file))
+    return bad_data (error, "A PNM mask of over 8 bits is not read: save it as PNG or TIFF");
+  if (!deep_tiff_decode (file, &tiff, error))
+    return FALSE;
+  if (tiff.samples) {
+    g_autofree guint16 *samples = tiff.samples;
+
+    raster->width = tiff.width;
+    raster->height = tiff.height;
+    for (gsize y = 0; y < (gsize) tiff.height; y++)
+      add_row (
+          raster, (guint8 *) (samples + y * tiff.width * tiff.channels), tiff.channels, 2, NULL);
+    return TRUE;
+  }
+
   g_autoptr (GdkPixbuf) picture = picture_decode (file, error);
 
   if (!picture)

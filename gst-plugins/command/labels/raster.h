@@ -17,10 +17,16 @@ typedef struct {
   int width, height;
   GArray *runs; /* of Run, row by row */
   GHashTable *palette_order; /* from key to 1 + its first index; empty without a palette */
+  gboolean has_voc_colours; /* outside a palette, so its greys may be colours of PASCAL VOC too */
 } Raster;
 
 Raster *raster_decode (GBytes *file, GError **error);
 void raster_free (Raster *raster);
+
+guint32 key_of_colour (guint8 red, guint8 green, guint8 blue);
+
+/* Three classes of PASCAL VOC have grey colours. The class of such a grey, or else @key. */
+guint32 key_as_voc_class (guint32 key);
 
 /* Reads a number or #rrggbb. */
 gboolean key_parse (const char *text, guint32 *key);

@@ -38,6 +38,18 @@ text_load (const char *path, GError **error)
   return file ? text_decode (file, error) : NULL;
 }
 
+char *
+find_in_folder (const char *folder, const char *const *names)
+{
+  for (; *names; names++) {
+    g_autofree char *path = g_build_filename (folder, *names, NULL);
+
+    if (g_file_test (path, G_FILE_TEST_IS_REGULAR))
+      return g_steal_pointer (&path);
+  }
+  return NULL;
+}
+
 gboolean
 number_parse (const char *text, double *number)
 {

@@ -1,0 +1,1 @@
+<annotation><size><width>50</width><height>40</height></size><object><name>a</name><difficult>1</difficult><bndbox><xmin>1</xmin><ymin>2</ymin><xmax>9</xmax><ymax>8</ymax></bndbox></object><object><name>b</name><polygon><x1>1</x1><y1>2</y1><x2>9</x2><y2>2</y2><x3>5</x3><y3>9</y3></polygon></object></annotation>
