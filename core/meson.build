@@ -1,6 +1,7 @@
 core_deps = [
   glib_dep,
   math_dep,
+  dependency('apriltag', include_type: 'system'),
   dependency('json-glib-1.0'),
   dependency('orc-0.4'),
   dependency('gstreamer-fft-1.0', version: gst_version),

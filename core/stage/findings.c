@@ -3,6 +3,15 @@
 
 #include <math.h>
 
+const char *
+ags_warning_code (int bit)
+{
+  static const char *const codes[] = { "no-leaf", "leaf-cut", "leaves-touch", "blur",
+    "underexposed", "overexposed", "low-confidence", "no-scale" };
+
+  return (guint) bit < G_N_ELEMENTS (codes) ? codes[bit] : NULL;
+}
+
 AgsFindings *
 ags_findings_new (void)
 {
@@ -28,6 +37,8 @@ ags_findings_copy (const AgsFindings *findings)
   copy->vertices = g_array_copy (findings->vertices);
   copy->counts = g_array_copy (findings->counts);
   copy->track_updates = g_array_copy (findings->track_updates);
+  if (copy->leaf_labels)
+    ags_plane_ref (copy->leaf_labels);
   return copy;
 }
 
@@ -47,6 +58,7 @@ findings_clear (gpointer data)
   g_array_unref (findings->vertices);
   g_array_unref (findings->counts);
   g_array_unref (findings->track_updates);
+  g_clear_pointer (&findings->leaf_labels, ags_plane_unref);
 }
 
 void

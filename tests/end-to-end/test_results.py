@@ -62,8 +62,11 @@ def test_csv_says_what_json_says(name):
     assert len(rows) == len(items) >= 2
     for row, item in zip(rows, items):
         values = {
-            column: json.loads(cell or "null") for column, cell in row.items() if column != "class"
+            column: json.loads(cell or "null")
+            for column, cell in row.items()
+            if column not in ("class", "warnings")
         }
+        assert row["warnings"] == ";".join(item["warnings"])
         for column in values.keys() & item.keys():
             assert values[column] == item[column]
         for group in {column.split("_")[0] for column in values.keys() - item.keys()}:

@@ -33,6 +33,8 @@ typedef struct {
   gboolean confirmed; /* its track has been seen often enough to be trusted */
   gboolean counted; /* its track is part of the count */
   AgsPoint velocity; /* pixels a second; NAN until its track has been seen twice */
+  /* On a tilted sheet, its pixels cover 1 + perspective times the area that mm_per_pixel gives. */
+  double perspective;
 } AgsRegion;
 
 typedef struct {
@@ -44,6 +46,7 @@ typedef struct {
   AgsDiagnosis disease;
   gint64 track; /* from 1, and never a region's too; 0 when not tracked */
   gboolean confirmed, counted; /* as for a region */
+  double perspective, target_perspective; /* likewise */
 } AgsLeaf;
 
 typedef struct {
@@ -58,18 +61,36 @@ typedef struct {
   gboolean ended; /* it will not be reported again */
 } AgsTrackUpdate;
 
+/* Why a frame's figures are doubtful. */
+typedef enum {
+  AGS_WARNING_NO_LEAF = 1 << 0,
+  AGS_WARNING_LEAF_CUT = 1 << 1,
+  AGS_WARNING_LEAVES_TOUCH = 1 << 2,
+  AGS_WARNING_BLUR = 1 << 3,
+  AGS_WARNING_UNDEREXPOSED = 1 << 4,
+  AGS_WARNING_OVEREXPOSED = 1 << 5,
+  AGS_WARNING_LOW_CONFIDENCE = 1 << 6,
+  AGS_WARNING_NO_SCALE = 1 << 7,
+} AgsWarning;
+
+/* The record's code for the warning 1 << @bit, or NULL past the last. */
+const char *ags_warning_code (int bit);
+
 typedef struct {
   GArray *regions; /* of AgsRegion */
   GArray *leaves; /* of AgsLeaf, largest first */
   GArray *vertices; /* of AgsPoint */
   double leaf_area, target_area;
   double severity; /* percent */
-  double mm_per_pixel;
+  double mm_per_pixel; /* the side of a square with the area of a pixel */
   gboolean truncated; /* a limit left regions out; the areas and severities still count them */
   gint64 count; /* a tracker's running count, or -1 */
   gint64 counted_leaves; /* likewise; leaves are no part of count */
   GArray *counts; /* of AgsClassCount, which add up to count */
   GArray *track_updates; /* of AgsTrackUpdate */
+  double leaf_perspective, target_perspective; /* as for a region */
+  guint warnings; /* of AgsWarning */
+  AgsPlane *leaf_labels; /* what ags_leaf_labels () gives, if leaves were parted; else NULL */
 } AgsFindings;
 
 AgsFindings *ags_findings_new (void);

@@ -29,6 +29,7 @@ typedef struct {
   double kr, kb; /* the YUV matrix */
   gboolean limited_range;
   int left, top; /* where the view starts within the components */
+  double pixel_aspect; /* a pixel's width over its height; 0 stands for 1 */
 } AgsFrame;
 
 /* A view of packed R, G, B bytes; @step is 3, or 4 with a fourth byte to skip. */

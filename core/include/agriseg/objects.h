@@ -29,6 +29,8 @@ typedef struct {
   AgsRect box;
   double position[3];
   AgsLocation location;
+
+  const AgsColumn *columns; /* as in a record */
 } AgsObject;
 
 typedef struct _AgsObjects AgsObjects;

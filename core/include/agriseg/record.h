@@ -16,6 +16,11 @@ typedef struct {
 
 #define AGS_NO_LOCATION ((AgsLocation){ NAN, NAN, NAN })
 
+/* A field that a program adds, such as a cell of a trial's plan. Both are UTF-8. */
+typedef struct {
+  const char *name, *text; /* the text may be NULL */
+} AgsColumn;
+
 typedef struct {
   const char *source; /* may be NULL */
   gint64 frame;
@@ -24,6 +29,7 @@ typedef struct {
   const AgsAnalysis *analysis; /* with findings */
   gint64 time; /* when it was taken: microseconds since 1970 in UTC, or 0 if unknown */
   const AgsLocation *location; /* where; may be NULL */
+  const AgsColumn *columns; /* follow the record's own fields, up to one without a name; or NULL */
 } AgsRecord;
 
 /* A copy of @source, which may be NULL, that is fit for a record: records are passed around, and a

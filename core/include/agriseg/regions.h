@@ -14,6 +14,8 @@ typedef struct {
   gboolean split;
   double split_neck;
   double outline_tolerance;
+  double tag_size;
+  gboolean split_leaves;
 } AgsRegionsParams;
 
 /* Adds the findings, and keeps the diagnoses of earlier ones. What the size filters reject is also
@@ -21,8 +23,8 @@ typedef struct {
 extern const AgsStage ags_regions_stage;
 
 /* The leaves of @analysis, which has a leaf plane, as a U8 plane of AgsLeaf ids that covers its
- * area. Leaves are the 8-connected components, numbered from 1 by falling size; those under a
- * hundredth of the largest are left out. */
+ * area. Leaves are the 8-connected components, or their pieces if the findings have parted them.
+ * They are numbered from 1 by falling size; those under a hundredth of the largest are left out. */
 AgsPlane *ags_leaf_labels (AgsContext *context, const AgsAnalysis *analysis);
 
 /* Tells touching objects apart: an I32 plane of labels, 0 where the U8 @mask is. Two objects are

@@ -8,8 +8,10 @@ ags_csv_append_text (GString *out, const char *text)
 {
   g_autofree char *valid = g_utf8_make_valid (text, -1);
   g_autoptr (GString) cell = g_string_new (valid);
+  gboolean is_negative = *valid == '-' && g_ascii_isdigit (valid[1]) &&
+      valid[1 + strspn (valid + 1, "0123456789.,")] == '\0';
 
-  if (*valid && strchr ("=+-@\t\r", *valid))
+  if (*valid && strchr ("=+-@\t\r", *valid) && !is_negative)
     g_string_prepend_c (cell, '\'');
   if (strpbrk (valid, ",;\"\t\r\n")) {
     g_string_replace (cell, "\"", "\"\"", 0);

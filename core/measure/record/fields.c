@@ -15,6 +15,7 @@
 
 #define LENGTH_MM .decimals = 4, .mm_power = 1
 #define AREA_MM2 .decimals = 6, .mm_power = 2
+#define UNDER(Struct, member) .perspective = offsetof (Struct, member)
 
 static const AgsField box_fields[] = {
   FIELD ("x", INT, AgsRect, x),
@@ -113,10 +114,10 @@ const AgsField ags_region_fields[] = {
   FIELD ("colour", TUPLE, AgsRegion, colour, .members = colour_fields),
   FIELD ("touches_edge", FLAG, AgsRegion, touches_edge),
   FIELD ("leaf", INT, AgsRegion, leaf, .minimum = 1),
-  FIELD ("area_mm2", NUMBER, AgsRegion, area, AREA_MM2),
-  FIELD ("perimeter_mm", NUMBER, AgsRegion, perimeter, LENGTH_MM),
-  FIELD ("major_axis_mm", NUMBER, AgsRegion, major_axis, LENGTH_MM),
-  FIELD ("minor_axis_mm", NUMBER, AgsRegion, minor_axis, LENGTH_MM),
+  FIELD ("area_mm2", NUMBER, AgsRegion, area, AREA_MM2, UNDER (AgsRegion, perspective)),
+  FIELD ("perimeter_mm", NUMBER, AgsRegion, perimeter, LENGTH_MM, UNDER (AgsRegion, perspective)),
+  FIELD ("major_axis_mm", NUMBER, AgsRegion, major_axis, LENGTH_MM, UNDER (AgsRegion, perspective)),
+  FIELD ("minor_axis_mm", NUMBER, AgsRegion, minor_axis, LENGTH_MM, UNDER (AgsRegion, perspective)),
   FIELD ("confidence", NUMBER, AgsRegion, confidence, .decimals = 3),
   FIELD ("track", INT64, AgsRegion, track, .minimum = 1),
   FIELD ("position", TUPLE, AgsRegion, position, .members = position_fields),
@@ -135,8 +136,9 @@ const AgsField ags_leaf_fields[] = {
   FIELD ("lesion_count", INT, AgsLeaf, lesion_count),
   FIELD ("severity", NUMBER, AgsLeaf, severity, .decimals = 4),
   FIELD ("touches_edge", FLAG, AgsLeaf, touches_edge),
-  FIELD ("area_mm2", NUMBER, AgsLeaf, area, AREA_MM2),
-  FIELD ("target_area_mm2", NUMBER, AgsLeaf, target_area, AREA_MM2),
+  FIELD ("area_mm2", NUMBER, AgsLeaf, area, AREA_MM2, UNDER (AgsLeaf, perspective)),
+  FIELD ("target_area_mm2", NUMBER, AgsLeaf, target_area, AREA_MM2,
+      UNDER (AgsLeaf, target_perspective)),
   FIELD ("disease", OBJECT, AgsLeaf, disease, .members = disease_fields),
   FIELD ("track", INT64, AgsLeaf, track, .minimum = 1),
   FIELD ("confirmed", FLAG, AgsLeaf, confirmed),
@@ -148,7 +150,9 @@ const AgsField ags_leaf_fields[] = {
       FIELD ("location", OBJECT, AgsSummary, location, .members = location_fields)
 
 /* A table's row for a region or a leaf ends with these. */
-const AgsField ags_place_fields[] = { PLACE_FIELDS, { 0 } };
+#define WARNINGS_FIELD FIELD ("warnings", WARNINGS, AgsSummary, findings.warnings)
+
+const AgsField ags_place_fields[] = { PLACE_FIELDS, WARNINGS_FIELD, { 0 } };
 
 const AgsField ags_frame_fields[] = {
   FIELD ("source", TEXT, AgsSummary, record.source),
@@ -162,8 +166,10 @@ const AgsField ags_frame_fields[] = {
   FIELD ("target_area", NUMBER, AgsSummary, findings.target_area, .decimals = 2),
   FIELD ("severity", NUMBER, AgsSummary, findings.severity, .decimals = 4),
   FIELD ("mm_per_pixel", NUMBER, AgsSummary, findings.mm_per_pixel, .decimals = 9),
-  FIELD ("leaf_area_mm2", NUMBER, AgsSummary, findings.leaf_area, AREA_MM2),
-  FIELD ("target_area_mm2", NUMBER, AgsSummary, findings.target_area, AREA_MM2),
+  FIELD ("leaf_area_mm2", NUMBER, AgsSummary, findings.leaf_area, AREA_MM2,
+      UNDER (AgsSummary, findings.leaf_perspective)),
+  FIELD ("target_area_mm2", NUMBER, AgsSummary, findings.target_area, AREA_MM2,
+      UNDER (AgsSummary, findings.target_perspective)),
   FIELD ("disease", OBJECT, AgsSummary, disease, .members = disease_fields),
   FIELD ("count", INT64, AgsSummary, findings.count),
   FIELD ("leaf_count", INT, AgsSummary, leaf_count),
@@ -172,6 +178,7 @@ const AgsField ags_frame_fields[] = {
   MAP ("counts", counts_of, count_fields),
   FIELD ("counted_leaves", INT64, AgsSummary, findings.counted_leaves),
   PLACE_FIELDS,
+  WARNINGS_FIELD,
   LIST ("leaves", leaves_of, OBJECT, ags_leaf_fields),
   LIST ("regions", regions_of, OBJECT, ags_region_fields),
   { 0 },
@@ -212,7 +219,8 @@ const AgsField ags_object_fields[] = {
 AgsSummary
 ags_object_summarise (const AgsObject *object)
 {
-  return (AgsSummary){ .findings.mm_per_pixel = object->mm_per_pixel };
+  return (AgsSummary){ .record.columns = object->columns,
+    .findings.mm_per_pixel = object->mm_per_pixel };
 }
 
 AgsSummary

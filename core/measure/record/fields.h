@@ -20,6 +20,7 @@ typedef enum {
   AGS_FIELD_NUMBER,
   AGS_FIELD_TEXT,
   AGS_FIELD_TIME, /* microseconds since 1970, written as ISO 8601; null if 0 */
+  AGS_FIELD_WARNINGS, /* a list of codes in JSON, "code;code" in CSV */
   AGS_FIELD_TUPLE, /* a list in JSON, named columns in CSV; null if its first member is */
   AGS_FIELD_OBJECT, /* null if its first member is */
   AGS_FIELD_LIST, /* of items that its one member describes; not in CSV */
@@ -44,6 +45,7 @@ typedef struct _AgsField {
   int mm_power; /* 1 turns a length into millimetres, 2 an area */
   const struct _AgsField *members;
   AgsItems (*items) (const AgsFindings *findings, gconstpointer owner);
+  gsize perspective; /* the offset of the one that goes with mm_power, or 0 */
 } AgsField;
 
 #define AGS_DEGREE_DECIMALS 8 /* about a millimetre */
@@ -66,6 +68,10 @@ G_GNUC_INTERNAL gboolean ags_field_is_null (
 /* Gives @func the value of a field of @owner, under @name. */
 G_GNUC_INTERNAL void ags_field_visit (const AgsField *field, const char *name,
     const AgsSummary *summary, gconstpointer owner, AgsValueFunc func, gpointer data);
+
+/* Gives @func the summary's AgsColumns. */
+G_GNUC_INTERNAL void ags_columns_visit (
+    const AgsSummary *summary, AgsValueFunc func, gpointer data);
 
 /* Takes the rows of a table, whose cells are flat. */
 typedef struct {

@@ -6,8 +6,13 @@ append_pair (const AgsValue *value, gpointer data)
 {
   GString *text = data;
 
-  if (value->type == AGS_VALUE_OBJECT || value->type == AGS_VALUE_END)
+  if (value->type == AGS_VALUE_OBJECT || value->type == AGS_VALUE_LIST ||
+      value->type == AGS_VALUE_END)
     return;
+  if (!value->name) {
+    g_string_append_printf (text, "%s%s", text->len ? ";" : "", value->text);
+    return;
+  }
   g_string_append_printf (text, "%s%s=", text->len ? ";" : "", value->name);
   if (value->type != AGS_VALUE_NULL)
     ags_append_numeric (text, value);
@@ -19,7 +24,7 @@ write_cell (const AgsRowWriter *writer, const AgsField *field, const char *name,
 {
   if (!owner || (field->type == AGS_FIELD_MAP && ags_field_is_null (field, summary, owner))) {
     writer->cell (&(AgsValue){ AGS_VALUE_NULL, name }, writer->data);
-  } else if (field->type == AGS_FIELD_MAP) {
+  } else if (field->type == AGS_FIELD_MAP || field->type == AGS_FIELD_WARNINGS) {
     g_autoptr (GString) pairs = g_string_new (NULL);
 
     ags_field_visit (field, name, summary, owner, append_pair, pairs);
@@ -68,6 +73,8 @@ write_row (const AgsRowWriter *writer, AgsTable table, const AgsSummary *summary
         summary, item);
     write_cells (writer, ags_place_fields, G_MAXINT, summary, summary);
   }
+  if (summary)
+    ags_columns_visit (summary, writer->cell, writer->data);
   writer->end (writer->data);
 }
 

@@ -20,7 +20,8 @@ read_scalar (const AgsField *field, const AgsSummary *summary, gconstpointer own
   } else if (field->type == AGS_FIELD_NUMBER) {
     value.number = *(const double *) at;
     for (int i = 0; i < field->mm_power; i++)
-      value.number *= summary->findings.mm_per_pixel;
+      value.number *= summary->findings.mm_per_pixel *
+          (field->perspective ? sqrt (1 + G_STRUCT_MEMBER (double, owner, field->perspective)) : 1);
     if (fabs (value.number) < 1e18)
       value.type = AGS_VALUE_NUMBER;
   } else if (field->type == AGS_FIELD_TIME) {
@@ -86,6 +87,14 @@ visit_scalar (const Visit *visit, const AgsField *field, const char *name, gcons
 static void
 visit_field (const Visit *visit, const AgsField *field, const char *name, gconstpointer owner)
 {
+  if (field->type == AGS_FIELD_WARNINGS) {
+    emit (visit, AGS_VALUE_LIST, name);
+    for (int bit = 0; ags_warning_code (bit); bit++)
+      if (G_STRUCT_MEMBER (guint, owner, field->offset) >> bit & 1)
+        visit->func (&(AgsValue){ AGS_VALUE_TEXT, .text = ags_warning_code (bit) }, visit->data);
+    emit (visit, AGS_VALUE_END, NULL);
+    return;
+  }
   if (!field->members) {
     visit_scalar (visit, field, name, owner);
     return;
@@ -109,7 +118,18 @@ visit_field (const Visit *visit, const AgsField *field, const char *name, gconst
   }
   for (const AgsField *member = field->members; !field->items && member->name; member++)
     visit_field (visit, member, named ? member->name : NULL, (const char *) owner + field->offset);
+  if (field->members == ags_frame_fields || field->members == ags_object_fields)
+    ags_columns_visit (visit->summary, visit->func, visit->data);
   emit (visit, AGS_VALUE_END, NULL);
+}
+
+void
+ags_columns_visit (const AgsSummary *summary, AgsValueFunc func, gpointer data)
+{
+  for (const AgsColumn *column = summary->record.columns; column && column->name; column++)
+    func (&(AgsValue){ column->text ? AGS_VALUE_TEXT : AGS_VALUE_NULL, column->name,
+              .text = column->text },
+        data);
 }
 
 void

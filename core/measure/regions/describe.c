@@ -12,6 +12,7 @@ enum {
 
 typedef struct {
   const AgsJob *job;
+  const AgsScale *scale;
   AgsColourMatrix matrix;
   AgsRegion *regions;
   int *starts; /* of each region's runs */
@@ -67,8 +68,9 @@ measure_regions (gpointer data, int begin, int end)
     ptrdiff_t start = description->starts[i];
     AgsShape shape = { description->runs + start, description->starts[i + 1] - (int) start };
 
-    region->n_vertices = ags_shape_measure (shape, params->outline_tolerance, region,
-        description->neighbours + start, description->outlines + start * AGS_VERTICES_PER_RUN);
+    region->n_vertices =
+        ags_shape_measure (shape, description->scale, params->outline_tolerance, region,
+            description->neighbours + start, description->outlines + start * AGS_VERTICES_PER_RUN);
     measure_colour (description, shape, region);
     if (probability)
       region->confidence = mean_probability (probability, analysis->area, shape, region->area);
@@ -105,8 +107,8 @@ add_outline (AgsFindings *findings, AgsRegion *region, const AgsVertex *outline,
 }
 
 void
-ags_describe_regions (
-    const AgsJob *job, const AgsComponents *blobs, const int *ids, AgsFindings *findings)
+ags_describe_regions (const AgsJob *job, const AgsScale *scale, const AgsComponents *blobs,
+    const int *ids, AgsFindings *findings)
 {
   AgsContext *context = job->context;
   AgsRegion *regions = (AgsRegion *) findings->regions->data;
@@ -116,8 +118,8 @@ ags_describe_regions (
   gsize n_runs = starts[count];
   ags_autofree AgsNeighbours *neighbours = ags_new (context, AgsNeighbours, n_runs);
   ags_autofree AgsVertex *outlines = ags_new (context, AgsVertex, n_runs * AGS_VERTICES_PER_RUN);
-  Description description = { job, ags_frame_colour_matrix (job->frame), regions, starts, runs,
-    neighbours, outlines };
+  Description description = { job, scale, ags_frame_colour_matrix (job->frame), regions, starts,
+    runs, neighbours, outlines };
 
   ags_parallel_for (context, count, n_runs < RUNS_WORTH_THREADS ? count + 1 : REGIONS_PER_PIECE,
       measure_regions, &description);

@@ -4,8 +4,12 @@ core_sources += files(
   'leaves.c',
   'outline.c',
   'regions.c',
+  'scale.c',
   'shape.c',
   'split.c',
+  'tag.c',
+  'touching.c',
+  'warnings.c',
 )
 core_kernel_sources += files(
   'simplify-kernels.c',

@@ -9,7 +9,9 @@
 
 static const AgsParam regions_params[] = {
   AGS_PARAM_DOUBLE (AgsRegionsParams, mm_per_pixel, 0, 10000, 0, AGS_ANY,
-      "The size of a pixel on the subject, for results in millimetres (0 = unknown)"),
+      "The height of a pixel on the subject, for results in millimetres (0 = unknown)"),
+  AGS_PARAM_DOUBLE (AgsRegionsParams, tag_size, 0, 10000, 0, AGS_ANY,
+      "Take the scale from a 36h11 AprilTag whose black square is this many mm wide (0 = none)"),
   AGS_PARAM_INT (AgsRegionsParams, min_area, 0, G_MAXINT, 0, AGS_ANY,
       "Remove regions of fewer pixels than this"),
   AGS_PARAM_INT (AgsRegionsParams, max_area, 0, G_MAXINT, 0, AGS_ANY,
@@ -20,6 +22,7 @@ static const AgsParam regions_params[] = {
       "Split touching objects, unless the segmenter has told them apart"),
   AGS_PARAM_DOUBLE (AgsRegionsParams, split_neck, 0, 1, 0.85, AGS_ANY,
       "Split where a region narrows to this share of the thinner object's width"),
+  AGS_PARAM_BOOL (AgsRegionsParams, split_leaves, TRUE, AGS_ANY, "Part leaves that touch"),
   AGS_PARAM_DOUBLE (AgsRegionsParams, outline_tolerance, 0, 1000, 1, AGS_ANY,
       "How far an outline may stray from the region's edge, in pixels"),
   { 0 },
@@ -69,6 +72,18 @@ filter_by_size (
   return area_left;
 }
 
+/* The sum of their pixels' perspectives. */
+static double
+weigh_targets (const AgsScale *scale, const AgsComponents *blobs, const guint8 *rejected)
+{
+  double sum = 0;
+
+  for (int i = 0; i < blobs->n_blobs; i++)
+    if (!rejected[i])
+      sum += blobs->blobs[i].area * (ags_scale_at (scale, blobs->blobs[i].centroid).weight - 1);
+  return sum;
+}
+
 static double
 count_targets (const AgsPlane *mask)
 {
@@ -96,8 +111,8 @@ apply_limit (AgsContext *context, const AgsComponents *blobs, int limit, guint8 
 }
 
 static void
-list_regions (const AgsJob *job, const AgsComponents *blobs, guint8 *unlisted,
-    const guint8 *leaf_ids, AgsFindings *findings)
+list_regions (const AgsJob *job, const AgsScale *scale, const AgsComponents *blobs,
+    guint8 *unlisted, const guint8 *leaf_ids, AgsFindings *findings)
 {
   const AgsRegionsParams *params = job->params;
   ags_autofree int *ids = ags_new0 (job->context, int, blobs->n_blobs);
@@ -120,7 +135,7 @@ list_regions (const AgsJob *job, const AgsComponents *blobs, guint8 *unlisted,
     region->touches_edge = blob->touches_edge;
     region->leaf = leaf_ids[i];
   }
-  ags_describe_regions (job, blobs, ids, findings);
+  ags_describe_regions (job, scale, blobs, ids, findings);
 }
 
 static void
@@ -165,6 +180,14 @@ measure_mask (const AgsJob *job)
 {
   const AgsRegionsParams *params = job->params;
   AgsAnalysis *analysis = job->analysis;
+
+  if (analysis->n_classes == 1 && g_str_equal (analysis->classes[0], "lesion") &&
+      job->frame->model != AGS_FRAME_GREY)
+    ags_ensure_leaf (job, AGS_HOST_LEAF);
+
+  AgsScale scale =
+      ags_scale_from_pixel (params->tag_size ? 0 : params->mm_per_pixel, job->frame->pixel_aspect);
+  gboolean lacks_tag = params->tag_size && !ags_scale_from_tag (job, params->tag_size, &scale);
   g_autoptr (AgsPlane) mask = ags_analysis_plane_at_size (
       job->context, analysis, AGS_PLANE_MASK, job->frame->width, job->frame->height);
   g_autoptr (AgsComponents) blobs = find_blobs (job, mask);
@@ -172,21 +195,19 @@ measure_mask (const AgsJob *job)
   ags_autofree guint8 *leaf_ids = ags_new0 (job->context, guint8, blobs ? blobs->n_blobs : 0);
   AgsFindings *findings = ags_findings_new ();
 
-  if (params->mm_per_pixel > 0)
-    findings->mm_per_pixel = params->mm_per_pixel;
+  findings->mm_per_pixel = scale.mm_per_pixel;
   findings->target_area =
       blobs ? filter_by_size (job, mask, blobs, rejected) : count_targets (mask);
-
-  if (analysis->n_classes == 1 && g_str_equal (analysis->classes[0], "lesion") &&
-      job->frame->model != AGS_FRAME_GREY)
-    ags_ensure_leaf (job, AGS_HOST_LEAF);
+  if (blobs && !scale.uniform && findings->target_area > 0)
+    findings->target_perspective = weigh_targets (&scale, blobs, rejected) / findings->target_area;
   if (analysis->planes[AGS_PLANE_LEAF])
-    ags_measure_leaves (job->context, analysis, mask, blobs, rejected, leaf_ids, findings);
+    ags_measure_leaves (job, &scale, mask, blobs, rejected, leaf_ids, findings);
 
   if (blobs)
-    list_regions (job, blobs, rejected, leaf_ids, findings);
+    list_regions (job, &scale, blobs, rejected, leaf_ids, findings);
   else
     findings->truncated = TRUE;
+  findings->warnings |= ags_find_warnings (job, findings) | (lacks_tag ? AGS_WARNING_NO_SCALE : 0);
   move_into_frame (findings, analysis->area);
   if (analysis->findings)
     keep_diagnoses (findings->leaves, analysis->findings->leaves);

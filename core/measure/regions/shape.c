@@ -11,13 +11,13 @@ overlap (AgsRun a, AgsRun b, int shift)
   return MAX (MIN (a.end + shift, b.end) - MAX (a.begin + shift, b.begin), 0);
 }
 
-/* Crofton's formula: the perimeter follows from how often lines in four directions enter the
- * shape, which is once for each pixel that has no neighbour in that direction. */
-double
-ags_shape_perimeter (AgsShape shape, double area, AgsNeighbours *neighbours)
+/* How often lines enter the shape, which is once for each pixel that has no neighbour in their
+ * direction: right, down and right, down, and down and left. */
+static void
+count_entries (AgsShape shape, double area, AgsNeighbours *neighbours, double entries[4])
 {
   const AgsRun *runs = shape.runs;
-  int straight_pairs = 0, diagonal_pairs = 0;
+  int pairs[3] = { 0 };
 
   for (int i = 0, above = 0; i < shape.n_runs; i++) {
     AgsRun run = runs[i];
@@ -28,15 +28,47 @@ ags_shape_perimeter (AgsShape shape, double area, AgsNeighbours *neighbours)
     for (int j = above; runs[j].y < run.y && runs[j].begin <= run.end; j++) {
       neighbours[i].first_above = above;
       neighbours[j].last_below = i;
-      straight_pairs += overlap (runs[j], run, 0);
-      diagonal_pairs += overlap (runs[j], run, -1) + overlap (runs[j], run, 1);
+      for (int k = 0; k < 3; k++)
+        pairs[k] += overlap (runs[j], run, 1 - k);
     }
   }
-  return G_PI / 4 * (shape.n_runs + area - straight_pairs + (2 * area - diagonal_pairs) / G_SQRT2);
+  entries[0] = shape.n_runs;
+  for (int k = 0; k < 3; k++)
+    entries[k + 1] = area - pairs[k];
+}
+
+/* Crofton's formula: the perimeter follows from the entries. */
+double
+ags_shape_perimeter (AgsShape shape, double area, AgsNeighbours *neighbours)
+{
+  double entries[4];
+
+  count_entries (shape, area, neighbours, entries);
+  return G_PI / 4 * (entries[0] + entries[2] + (entries[1] + entries[3]) / G_SQRT2);
+}
+
+/* The same for pixels of any shape: each direction counts by the spacing of its lines, and by the
+ * angle for which it is the nearest. */
+static double
+skewed_perimeter (AgsShape shape, double area, AgsNeighbours *neighbours, AgsPixelShape pixel)
+{
+  AgsPoint down = pixel.down, right = pixel.right;
+  const AgsPoint steps[4] = { right, { down.x + right.x, down.y }, down,
+    { down.x - right.x, down.y } };
+  double entries[4], angles[6], sum = 0;
+
+  count_entries (shape, area, neighbours, entries);
+  for (int k = 0; k < 4; k++)
+    angles[k + 1] = atan2 (steps[k].y, steps[k].x);
+  angles[0] = angles[4] - G_PI;
+  angles[5] = G_PI;
+  for (int k = 0; k < 4; k++)
+    sum += (angles[k + 2] - angles[k]) / 2 * entries[k] / hypot (steps[k].x, steps[k].y);
+  return sum;
 }
 
 static void
-fit_ellipse (AgsShape shape, AgsRegion *region)
+fit_ellipse (AgsShape shape, AgsPixelShape pixel, AgsRegion *region)
 {
   double xx = 0, xy = 0, yy = 0;
 
@@ -49,6 +81,12 @@ fit_ellipse (AgsShape shape, AgsRegion *region)
     xy += length * x * y;
     yy += length * y * y;
   }
+
+  double width = pixel.right.x, shear = pixel.down.x, height = pixel.down.y;
+
+  xx = width * width * xx + 2 * width * shear * xy + shear * shear * yy;
+  xy = (width * xy + shear * yy) * height;
+  yy *= height * height;
 
   double spread = sqrt ((xx - yy) * (xx - yy) + 4 * xy * xy);
 
@@ -117,6 +155,12 @@ count_hull_pixels (const AgsVertex *hull, int count)
   return (double) area_8 / 8 + (double) boundary_2 / 4 + 1;
 }
 
+double
+ags_shape_solidity (AgsShape shape, double area, AgsVertex *hull)
+{
+  return area / count_hull_pixels (hull, ags_shape_hull (shape, hull));
+}
+
 static gboolean
 spans_box (const AgsVertex *outline, int count, AgsRect box)
 {
@@ -131,13 +175,17 @@ spans_box (const AgsVertex *outline, int count, AgsRect box)
 }
 
 int
-ags_shape_measure (AgsShape shape, double tolerance, AgsRegion *region, AgsNeighbours *neighbours,
-    AgsVertex *outline)
+ags_shape_measure (AgsShape shape, const AgsScale *scale, double tolerance, AgsRegion *region,
+    AgsNeighbours *neighbours, AgsVertex *outline)
 {
-  region->perimeter = ags_shape_perimeter (shape, region->area, neighbours);
+  AgsPixelShape pixel = ags_scale_at (scale, region->centroid);
+
+  region->perspective = pixel.weight - 1;
+  region->perimeter = scale->uniform ? ags_shape_perimeter (shape, region->area, neighbours)
+                                     : skewed_perimeter (shape, region->area, neighbours, pixel);
   region->circularity = MIN (4 * G_PI * region->area / (region->perimeter * region->perimeter), 1);
-  region->solidity = region->area / count_hull_pixels (outline, ags_shape_hull (shape, outline));
-  fit_ellipse (shape, region);
+  region->solidity = ags_shape_solidity (shape, region->area, outline);
+  fit_ellipse (shape, pixel, region);
 
   int count = ags_outline_trace (shape, neighbours, outline);
 

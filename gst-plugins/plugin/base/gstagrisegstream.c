@@ -254,8 +254,14 @@ attach_result (GstAgrisegAnalyser *self, const Turn *turn)
   GstAgrisegStream *stream = self->stream;
   guint64 dropped = gst_agriseg_frame_counter_pass (&stream->counter, turn->buffer, &stream->info);
   GstAgrisegMeta *meta = gst_buffer_set_agriseg_analysis (turn->buffer, stream->previous);
+  const GstSegment *segment = &GST_BASE_TRANSFORM (self)->segment;
+  GstClockTime pts = GST_BUFFER_PTS (turn->buffer);
+  GstClockTime shown = segment->format == GST_FORMAT_TIME
+      ? gst_segment_to_stream_time (segment, GST_FORMAT_TIME, pts)
+      : pts;
 
   meta->frame = turn->number;
+  meta->pts_offset = GST_CLOCK_TIME_IS_VALID (shown) ? GST_CLOCK_DIFF (pts, shown) : 0;
   meta->dropped = MAX (meta->dropped, dropped);
   if (self->stage->reports && stream->previous->findings)
     gst_agriseg_publish (&self->publisher, GST_BASE_TRANSFORM (self), turn->buffer);

@@ -5,6 +5,18 @@
 
 #include <agriseg/error.h>
 
+/* videoconvert makes such video 8-bit, and leaves its curve as it is. */
+static gboolean
+is_hdr (const GstStructure *structure)
+{
+  const char *stated = gst_structure_get_string (structure, "colorimetry");
+  GstVideoColorimetry colorimetry;
+
+  return stated && gst_video_colorimetry_from_string (&colorimetry, stated) &&
+      (colorimetry.transfer == GST_VIDEO_TRANSFER_ARIB_STD_B67 ||
+          colorimetry.transfer == GST_VIDEO_TRANSFER_SMPTE2084);
+}
+
 gboolean
 gst_agriseg_parse_caps (
     GstElement *element, const GstCaps *caps, gboolean takes_grey, GstVideoInfo *info)
@@ -21,6 +33,11 @@ gst_agriseg_parse_caps (
   else if (!takes_grey && !g_strcmp0 (gst_structure_get_string (structure, "format"), "GRAY8"))
     g_set_error (&error, AGS_ERROR, AGS_ERROR_NEEDS_COLOUR,
         "%s needs colour, and the video is monochrome; ifcm and nr-segment work on grey", name);
+  else if (is_hdr (structure))
+    g_set_error (&error, AGS_ERROR, AGS_ERROR_NEEDS_COLOUR,
+        "%s would misread the colours of HDR video (HLG or PQ): record in SDR, tone-map it first, "
+        "or use `agriseg segment`, which does",
+        name);
   else if (ags_frame_check_size (width, height, &error))
     return gst_video_info_from_caps (info, caps);
   gst_agriseg_post_error (element, error);
@@ -98,7 +115,8 @@ AgsFrame
 gst_agriseg_frame_view (const GstVideoFrame *mapped)
 {
   const GstVideoInfo *info = &mapped->info;
-  AgsFrame frame = { AGS_FRAME_RGB, info->width, info->height };
+  AgsFrame frame = { AGS_FRAME_RGB, info->width, info->height,
+    .pixel_aspect = (double) info->par_n / info->par_d };
 
   if (GST_VIDEO_INFO_IS_GRAY (info)) {
     frame.model = AGS_FRAME_GREY;

@@ -11,7 +11,8 @@
 #define GST_AGRISEG_COLOUR_CAPS GST_VIDEO_CAPS_MAKE ("{ " GST_AGRISEG_COLOUR_FORMATS " }")
 #define GST_AGRISEG_VIDEO_CAPS GST_VIDEO_CAPS_MAKE ("{ " GST_AGRISEG_COLOUR_FORMATS ", GRAY8 }")
 
-/* Posts an error on @element and returns FALSE if the frames are too large, Bayer, or grey where
+/* Posts an error on @element and returns FALSE if the frames are too large, Bayer, HDR, or grey
+ * where
  * @takes_grey is not set. */
 gboolean gst_agriseg_parse_caps (
     GstElement *element, const GstCaps *caps, gboolean takes_grey, GstVideoInfo *info);

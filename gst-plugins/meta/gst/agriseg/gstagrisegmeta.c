@@ -21,6 +21,7 @@ meta_init (GstMeta *base, gpointer params, GstBuffer *buffer)
   GstAgrisegMeta *meta = (GstAgrisegMeta *) base;
 
   meta->frame = meta->dropped = 0;
+  meta->pts_offset = 0;
   meta->source = NULL;
   meta->analysis = NULL;
   meta->time = 0;
@@ -75,6 +76,7 @@ meta_transform (GstBuffer *dest, GstMeta *base, GstBuffer *buffer, GQuark type, 
 
   copy->frame = meta->frame;
   copy->dropped = meta->dropped;
+  copy->pts_offset = meta->pts_offset;
   copy->time = meta->time;
   copy->location = meta->location;
   copy->source = g_strdup (meta->source);

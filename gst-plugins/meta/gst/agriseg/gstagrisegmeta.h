@@ -26,6 +26,7 @@ struct _GstAgrisegMeta {
   AgsAnalysis *analysis;
   gint64 time; /* as in AgsRecord */
   AgsLocation location;
+  gint64 pts_offset; /* from the buffer's timestamp to its stream time, which players show */
 };
 
 GType gst_agriseg_meta_api_get_type (void);

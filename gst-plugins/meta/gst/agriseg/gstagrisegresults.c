@@ -14,7 +14,8 @@ gst_buffer_get_agriseg_record (GstBuffer *buffer, AgsRecord *record)
 
   if (!meta || !meta->analysis->findings)
     return FALSE;
-  *record = (AgsRecord){ meta->source, (gint64) meta->frame, (gint64) GST_BUFFER_PTS (buffer),
+  *record = (AgsRecord){ meta->source, (gint64) meta->frame,
+    GST_BUFFER_PTS_IS_VALID (buffer) ? (gint64) GST_BUFFER_PTS (buffer) + meta->pts_offset : -1,
     (gint64) meta->dropped, meta->analysis, meta->time, &meta->location };
   return TRUE;
 }
