@@ -4,10 +4,15 @@ reader_deps = [
   dependency('cairo'),
   dependency('gdk-pixbuf-2.0'),
   dependency('json-glib-1.0'),
+  dependency('libexif'),
+  dependency('libheif'),
+  dependency('libjpeg'),
   dependency('libpng'),
   dependency('libtiff-4'),
   dependency('libxml-2.0'),
   dependency('yaml-0.1'),
+  dependency('libwebp'),
+  dependency('libwebpdemux'),
 ]
 
 # What reads users' files.
@@ -35,8 +40,14 @@ reader_sources = files(
   'labels/text.c',
   'labels/voc.c',
   'labels/yolo.c',
+  'pictures/heif.c',
+  'pictures/jpeg.c',
   'pictures/listing.c',
+  'pictures/other.c',
   'pictures/picture.c',
+  'pictures/png.c',
+  'pictures/turn.c',
+  'pictures/webp.c',
 )
 readers_dep = declare_dependency(
   link_with: static_library('readers', reader_sources, dependencies: reader_deps),
@@ -67,7 +78,9 @@ command_sources = files(
   'labels/writers.c',
   'main.c',
   'pipeline/chain.c',
+  'pipeline/container.c',
   'pipeline/feed.c',
+  'pipeline/hdr.c',
   'pipeline/result.c',
   'pipeline/video-reader.c',
   'pipeline/video-writer.c',

@@ -9,6 +9,7 @@ end_to_end_tests = [
   'accuracy',
   'counting',
   'eval',
+  'files',
   'greenapple',
   'help',
   'labels',

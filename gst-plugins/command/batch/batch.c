@@ -67,12 +67,13 @@ do_picture (gpointer data, int worker, guint index)
   Batch *batch = data;
   const Input *input = &g_array_index (batch->inputs, Input, index);
   Outcome *outcome = g_new0 (Outcome, 1);
-  g_autoptr (GdkPixbuf) picture = picture_load (input->path, &outcome->error);
+  g_autoptr (Picture) picture = picture_open (input->path, TRUE, &outcome->error);
+  g_autoptr (GstSample) sample = picture ? sample_from_picture (picture) : NULL;
   g_auto (Result) result = { 0 };
 
   if (!picture ||
-      !analyse_picture (
-          batch->feeds->pdata[worker], picture, input->source, &result, &outcome->error)) {
+      !analyse_still (
+          batch->feeds->pdata[worker], sample, input->source, &result, &outcome->error)) {
     outcome->is_fatal = error_is_fatal (outcome->error);
     return outcome;
   }

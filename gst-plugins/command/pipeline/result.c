@@ -2,21 +2,42 @@
 
 #include "cli/cli.h"
 
-/* A still, which borrows the pixels. */
-static GstSample *
-sample_from_picture (GdkPixbuf *picture)
+static GstVideoFormat
+format_of_frame (const AgsFrame *frame)
 {
-  gsize size = gdk_pixbuf_get_byte_length (picture);
-  g_autoptr (GstBuffer) buffer = gst_buffer_new_wrapped_full (GST_MEMORY_FLAG_READONLY,
-      gdk_pixbuf_get_pixels (picture), size, 0, size, g_object_ref (picture), g_object_unref);
+  const AgsComponent *second = &frame->components[1];
+
+  if (frame->model == AGS_FRAME_RGB)
+    return second->step == 4 ? GST_VIDEO_FORMAT_RGBx : GST_VIDEO_FORMAT_RGB;
+  if (second->y_shift)
+    return GST_VIDEO_FORMAT_I420;
+  return second->x_shift ? GST_VIDEO_FORMAT_Y42B : GST_VIDEO_FORMAT_Y444;
+}
+
+GstSample *
+sample_from_picture (const Picture *picture)
+{
+  const AgsFrame *frame = &picture->frame;
+  g_autoptr (GBytes) samples = picture->planes
+      ? g_bytes_ref (picture->planes)
+      : g_bytes_new_with_free_func (frame->components[0].data,
+            gdk_pixbuf_get_byte_length (picture->pixbuf), g_object_unref,
+            g_object_ref (picture->pixbuf));
+  g_autoptr (GstBuffer) buffer = gst_buffer_new_wrapped_bytes (samples);
   GstVideoInfo info;
 
-  gst_video_info_set_format (&info,
-      gdk_pixbuf_get_has_alpha (picture) ? GST_VIDEO_FORMAT_RGBx : GST_VIDEO_FORMAT_RGB,
-      gdk_pixbuf_get_width (picture), gdk_pixbuf_get_height (picture));
-  info.stride[0] = gdk_pixbuf_get_rowstride (picture);
+  gst_video_info_set_format (&info, format_of_frame (frame), frame->width, frame->height);
+  if (frame->model == AGS_FRAME_YUV)
+    info.colorimetry = (GstVideoColorimetry){ GST_VIDEO_COLOR_RANGE_0_255,
+      GST_VIDEO_COLOR_MATRIX_BT601, GST_VIDEO_TRANSFER_SRGB, GST_VIDEO_COLOR_PRIMARIES_BT709 };
+  if (frame->pixel_aspect > 0)
+    gst_util_double_to_fraction (frame->pixel_aspect, &info.par_n, &info.par_d);
+  for (guint p = 0; p < GST_VIDEO_INFO_N_PLANES (&info); p++) {
+    info.offset[p] = frame->components[p].data - frame->components[0].data;
+    info.stride[p] = (int) frame->components[p].stride;
+  }
   gst_buffer_add_video_meta_full (buffer, 0, GST_VIDEO_INFO_FORMAT (&info), info.width, info.height,
-      1, info.offset, info.stride);
+      GST_VIDEO_INFO_N_PLANES (&info), info.offset, info.stride);
   GST_BUFFER_PTS (buffer) = 0;
 
   g_autoptr (GstCaps) caps = gst_video_info_to_caps (&info);
@@ -60,10 +81,8 @@ analyse_frame (Feed *feed, GstSample *sample, Result *result, GError **error)
 }
 
 gboolean
-analyse_picture (Feed *feed, GdkPixbuf *picture, const char *name, Result *result, GError **error)
+analyse_still (Feed *feed, GstSample *sample, const char *name, Result *result, GError **error)
 {
-  g_autoptr (GstSample) sample = sample_from_picture (picture);
-
   feed_restart (feed);
   if (!analyse_frame (feed, sample, result, error)) {
     g_prefix_error (error, "%s: ", name);
@@ -77,6 +96,15 @@ analyse_picture (Feed *feed, GdkPixbuf *picture, const char *name, Result *resul
   if (warning)
     cli_say ("agriseg: %s: %s", name, warning->message);
   return TRUE;
+}
+
+gboolean
+analyse_picture (Feed *feed, GdkPixbuf *picture, const char *name, Result *result, GError **error)
+{
+  g_autoptr (GstSample) sample =
+      sample_from_picture (&(Picture){ picture, .frame = picture_frame (picture) });
+
+  return analyse_still (feed, sample, name, result, error);
 }
 
 gboolean

@@ -1,9 +1,9 @@
 /* A frame that has been through a chain. */
 #pragma once
 
+#include "pictures/picture.h"
 #include "pipeline/feed.h"
 
-#include <gdk-pixbuf/gdk-pixbuf.h>
 #include <gst/agriseg/gstagrisegmeta.h>
 
 typedef struct {
@@ -12,12 +12,16 @@ typedef struct {
   const AgsAnalysis *analysis; /* the buffer's; NULL if the frame was skipped */
 } Result;
 
+/* It shares the picture's samples. */
+GstSample *sample_from_picture (const Picture *picture);
 GdkPixbuf *picture_from_buffer (GstBuffer *buffer, const GstVideoInfo *info);
 
 /* The next frame of the feed's stream. */
 gboolean analyse_frame (Feed *feed, GstSample *sample, Result *result, GError **error);
 
 /* A picture on its own. One that the method cannot read, being monochrome, is an error. */
+gboolean analyse_still (
+    Feed *feed, GstSample *sample, const char *name, Result *result, GError **error);
 gboolean analyse_picture (
     Feed *feed, GdkPixbuf *picture, const char *name, Result *result, GError **error);
 

@@ -3,8 +3,14 @@
 #include "../plugin/base/gstagrisegvideo.h"
 #include "cli/cli.h"
 #include "cli/workers.h"
+#include "pipeline/container.h"
+#include "pipeline/hdr.h"
 
+#include <glib/gstdio.h>
 #include <gst/app/gstappsink.h>
+
+#include <fcntl.h>
+#include <unistd.h>
 
 #define POLL_INTERVAL (50 * GST_MSECOND)
 #define NO_VIDEO "It holds no video that can be decoded"
@@ -14,6 +20,9 @@ struct VideoReader {
   GstAppSink *sink;
   gboolean is_live, has_frames;
   gint64 position, duration;
+  char *path; /* NULL unless it is a file */
+  int pipe; /* -1 unless that is a pipe */
+  ToneMap *tone_map; /* set before the first frame, if at all */
 };
 
 static gboolean
@@ -27,10 +36,50 @@ check_bus (VideoReader *reader, GError **error)
     return TRUE;
   gst_message_parse_error (message, &posted, NULL);
 
+  if (reader->path && container_check (reader->path) == CONTAINER_TRUNCATED)
+    return bad_data (error, "The video is truncated (%s)", posted->message);
   /* "Internal data stream error" is all that GStreamer says of a file with only sound. */
   if (!reader->has_frames && g_error_matches (posted, GST_STREAM_ERROR, GST_STREAM_ERROR_FAILED))
     return bad_data (error, NO_VIDEO);
   return bad_data (error, "%s", posted->message);
+}
+
+/* The first caps decide. videoconvert undoes only the matrix, and leaves the curve and the gamut.
+ */
+static GstPadProbeReturn
+look_for_hdr (GstPad *pad, GstPadProbeInfo *probe, gpointer data)
+{
+  VideoReader *reader = data;
+  GstEvent *event = gst_pad_probe_info_get_event (probe);
+  GstVideoColorimetry colorimetry;
+  GstCaps *caps;
+
+  if (GST_EVENT_TYPE (event) != GST_EVENT_CAPS)
+    return GST_PAD_PROBE_OK;
+  gst_event_parse_caps (event, &caps);
+
+  const char *stated = gst_structure_get_string (gst_caps_get_structure (caps, 0), "colorimetry");
+
+  if (stated && gst_video_colorimetry_from_string (&colorimetry, stated) &&
+      (reader->tone_map = tone_map_new (&colorimetry))) {
+    g_autoptr (GstCaps) rgb = gst_caps_from_string ("video/x-raw,format=RGBx");
+
+    gst_app_sink_set_caps (reader->sink, rgb);
+  }
+  return GST_PAD_PROBE_REMOVE;
+}
+
+/* filesrc would wait for a pipe's writer in calls that nothing interrupts; fdsrc polls. */
+static char *
+choose_uri (VideoReader *reader, const char *uri)
+{
+  GStatBuf status;
+
+  reader->path = g_filename_from_uri (uri, NULL, NULL);
+  reader->pipe = reader->path && g_stat (reader->path, &status) == 0 && S_ISFIFO (status.st_mode)
+      ? open (reader->path, O_RDONLY | O_NONBLOCK | O_CLOEXEC)
+      : -1;
+  return reader->pipe < 0 ? g_strdup (uri) : g_strdup_printf ("fd://%d", reader->pipe);
 }
 
 VideoReader *
@@ -50,11 +99,14 @@ video_reader_new (const char *uri, GError **error)
 
   g_autoptr (GstCaps) caps = gst_caps_from_string (GST_AGRISEG_COLOUR_CAPS);
   g_autoptr (VideoReader) reader = g_new0 (VideoReader, 1);
+  g_autoptr (GstPad) entrance = gst_element_get_static_pad (sink, "sink");
+  g_autofree char *source = choose_uri (reader, uri);
 
   reader->player = gst_object_ref_sink (player);
   reader->sink = GST_APP_SINK (gst_bin_get_by_name (GST_BIN (sink), "frames"));
   gst_app_sink_set_caps (reader->sink, caps);
-  g_object_set (player, "uri", uri, "video-sink", gst_object_ref_sink (sink), NULL);
+  gst_pad_add_probe (entrance, GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, look_for_hdr, reader, NULL);
+  g_object_set (player, "uri", source, "video-sink", gst_object_ref_sink (sink), NULL);
 
   GstStateChangeReturn result = gst_element_set_state (player, GST_STATE_PAUSED);
 
@@ -76,6 +128,10 @@ video_reader_free (VideoReader *reader)
   gst_element_set_state (reader->player, GST_STATE_NULL);
   gst_object_unref (reader->player);
   gst_object_unref (reader->sink);
+  if (reader->pipe >= 0)
+    close (reader->pipe);
+  g_free (reader->path);
+  g_free (reader->tone_map);
   g_free (reader);
 }
 
@@ -93,24 +149,28 @@ note_position (VideoReader *reader, GstSample *sample)
         (GST_BUFFER_DURATION_IS_VALID (buffer) ? GST_BUFFER_DURATION (buffer) : 0);
 }
 
-/* Demuxers take the end of a truncated file for the end of the video. */
-static void
-check_ending (VideoReader *reader, GError **error)
+/* For a container that states no size. The first duration may have been an estimate. */
+static gboolean
+ends_early (VideoReader *reader)
 {
   int n_sound_tracks;
 
-  /* The first duration may have been an estimate, and sound may outlast the picture. */
   gst_element_query_duration (reader->player, GST_FORMAT_TIME, &reader->duration);
   g_object_get (reader->player, "n-audio", &n_sound_tracks, NULL);
+  return n_sound_tracks == 0 && reader->position > 0 &&
+      reader->duration - reader->position > MAX (reader->duration / 20, GST_SECOND / 2);
+}
 
-  gint64 missing = reader->duration - reader->position;
-  gint64 slack = MAX (reader->duration / 10, n_sound_tracks ? 3 * GST_SECOND : GST_SECOND / 2);
+static void
+check_ending (VideoReader *reader, GError **error)
+{
+  ContainerState state = reader->path ? container_check (reader->path) : CONTAINER_UNKNOWN;
 
-  if (!reader->has_frames)
+  if (state == CONTAINER_TRUNCATED || (state == CONTAINER_UNKNOWN && ends_early (reader)))
+    bad_data (error, "The video is truncated: it breaks off after %.1f seconds",
+        (double) reader->position / GST_SECOND);
+  else if (!reader->has_frames)
     bad_data (error, NO_VIDEO);
-  else if (reader->position > 0 && missing > slack)
-    bad_data (error, "The video is truncated: it ends after %.1f of %.1f seconds",
-        (double) reader->position / GST_SECOND, (double) reader->duration / GST_SECOND);
 }
 
 GstSample *
@@ -123,7 +183,7 @@ video_reader_next (VideoReader *reader, GError **error)
 
     if (sample) {
       note_position (reader, sample);
-      return sample;
+      return reader->tone_map ? tone_map_apply (reader->tone_map, sample) : sample;
     }
     if (!check_bus (reader, error))
       break;

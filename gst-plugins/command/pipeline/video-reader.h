@@ -1,4 +1,4 @@
-/* The upright frames of a video file, stream or camera, in a format that the analysers read. */
+/* The upright SDR frames of a video file, stream or camera, in a format that the analysers read. */
 #pragma once
 
 #include <gst/gst.h>

@@ -1,0 +1,186 @@
+/* libjpeg decodes past damage, and says so only in its warnings. */
+#include "cli/cli.h"
+#include "pictures/decoders.h"
+
+#include <setjmp.h>
+#include <stdio.h>
+
+#include <jerror.h>
+#include <jpeglib.h>
+
+/* Below this, colour that is interpolated between its samples gives better edges. */
+#define LEAST_PLANAR_PIXELS 4000000
+
+/* Some encoders leave a few bytes after a scan. */
+#define MOST_STRAY_BYTES 8
+
+typedef struct {
+  struct jpeg_decompress_struct jpeg;
+  struct jpeg_error_mgr errors;
+  jmp_buf escape;
+  GError **error;
+} Decoder;
+
+static void
+on_error (j_common_ptr jpeg)
+{
+  Decoder *decoder = (Decoder *) jpeg;
+  char text[JMSG_LENGTH_MAX];
+
+  jpeg->err->format_message (jpeg, text);
+  if (jpeg->err->msg_code == JWRN_JPEG_EOF)
+    bad_data (decoder->error, "The picture is truncated");
+  else
+    bad_data (decoder->error, "The picture is damaged (%s)", text);
+  longjmp (decoder->escape, 1);
+}
+
+/* Data that is left when a scan ends shows that the decoder lost its place, unless it is padding.
+ */
+static gboolean
+has_lost_its_place (j_decompress_ptr jpeg)
+{
+  int count = jpeg->err->msg_parm.i[0];
+  const JOCTET *last = jpeg->src->next_input_byte - 1;
+
+  while (*last == 0xff)
+    last--;
+  return jpeg->input_scan_number > 0 && count > MOST_STRAY_BYTES &&
+      memcmp (last - MOST_STRAY_BYTES, last - MOST_STRAY_BYTES + 1, MOST_STRAY_BYTES) != 0;
+}
+
+static void
+on_message (j_common_ptr jpeg, int level)
+{
+  int code = jpeg->err->msg_code;
+  gboolean is_harmless = code == JWRN_JFIF_MAJOR || code == JWRN_ADOBE_XFORM ||
+      code == JWRN_NOT_SEQUENTIAL ||
+      (code == JWRN_EXTRANEOUS_DATA && !has_lost_its_place ((j_decompress_ptr) jpeg));
+
+  if (level < 0 && !is_harmless)
+    on_error (jpeg);
+}
+
+static void
+read_metadata (j_decompress_ptr jpeg, Picture *picture)
+{
+  double per_unit = jpeg->density_unit == 1 ? 1 : jpeg->density_unit == 2 ? 2.54 : 0;
+
+  picture->dpi = (AgsPoint){ jpeg->X_density * per_unit, jpeg->Y_density * per_unit };
+  for (jpeg_saved_marker_ptr marker = jpeg->marker_list; marker; marker = marker->next)
+    if (!picture->exif && marker->data_length > 4 && memcmp (marker->data, "Exif", 4) == 0)
+      picture_set_exif (picture, marker->data, marker->data_length);
+}
+
+/* Whether it is 4:2:0, 4:2:2 or 4:4:4, and stays so when it is turned upright. */
+static gboolean
+suits_planes (j_decompress_ptr jpeg, int orientation)
+{
+  const jpeg_component_info *parts = jpeg->comp_info;
+  int across = parts[0].h_samp_factor, down = parts[0].v_samp_factor;
+
+  if (jpeg->jpeg_color_space != JCS_YCbCr ||
+      (gint64) jpeg->image_width * jpeg->image_height < LEAST_PLANAR_PIXELS)
+    return FALSE;
+  for (int c = 1; c < 3; c++)
+    if (parts[c].h_samp_factor != 1 || parts[c].v_samp_factor != 1)
+      return FALSE;
+  return across <= 2 && down <= across && (down == across || orientation < 5) &&
+      (orientation == 1 || (jpeg->image_width % 2 == 0 && jpeg->image_height % 2 == 0));
+}
+
+static void
+read_planes (j_decompress_ptr jpeg, Picture *picture)
+{
+  int across = jpeg->max_h_samp_factor, down = jpeg->max_v_samp_factor;
+  ptrdiff_t stride = ((ptrdiff_t) jpeg->image_width + 63) / 64 * 64;
+  gsize luma_size = stride * jpeg->total_iMCU_rows * down * DCTSIZE;
+  gsize chroma_size = luma_size / across / down;
+  guint8 *samples = g_malloc (luma_size + 2 * chroma_size);
+  AgsFrame *frame = &picture->frame;
+  JSAMPROW rows[3][2 * DCTSIZE];
+
+  picture->planes = g_bytes_new_take (samples, luma_size + 2 * chroma_size);
+  *frame = (AgsFrame){ AGS_FRAME_YUV, (int) jpeg->image_width, (int) jpeg->image_height,
+    { { samples, stride, 1 } }, .kr = 0.299, .kb = 0.114 };
+  for (int c = 1; c < 3; c++)
+    frame->components[c] = (AgsComponent){ samples + luma_size + (c - 1) * chroma_size,
+      stride / across, 1, across - 1, down - 1 };
+
+  while (jpeg->output_scanline < jpeg->output_height) {
+    for (int c = 0; c < 3; c++) {
+      const AgsComponent *to = &frame->components[c];
+
+      for (int i = 0; i < (down * DCTSIZE) >> to->y_shift; i++)
+        rows[c][i] =
+            (guint8 *) to->data + ((jpeg->output_scanline >> to->y_shift) + i) * to->stride;
+    }
+    jpeg_read_raw_data (jpeg, (JSAMPARRAY[]){ rows[0], rows[1], rows[2] }, down * DCTSIZE);
+  }
+}
+
+static void
+read_pixels (j_decompress_ptr jpeg, GdkPixbuf *pixbuf)
+{
+  while (jpeg->output_scanline < jpeg->output_height) {
+    JSAMPROW row = gdk_pixbuf_get_pixels (pixbuf) +
+        (gsize) jpeg->output_scanline * gdk_pixbuf_get_rowstride (pixbuf);
+
+    jpeg_read_scanlines (jpeg, &row, 1);
+
+    /* CMYK is stored inverted, as Photoshop began to. */
+    for (guint x = 0; jpeg->out_color_space == JCS_CMYK && x < jpeg->output_width; x++, row += 4) {
+      for (int c = 0; c < 3; c++)
+        row[c] = row[c] * row[3] / 255;
+      row[3] = 255;
+    }
+  }
+}
+
+static gboolean
+decode (j_decompress_ptr jpeg, gboolean may_be_planar, Picture *picture, GError **error)
+{
+  jpeg_save_markers (jpeg, JPEG_APP0 + 1, 0xffff);
+  jpeg_read_header (jpeg, TRUE);
+  read_metadata (jpeg, picture);
+
+  int width = (int) jpeg->image_width, height = (int) jpeg->image_height;
+  gboolean is_cmyk = jpeg->num_components == 4;
+
+  jpeg->raw_data_out = may_be_planar && suits_planes (jpeg, picture_orientation (picture));
+  jpeg->out_color_space = is_cmyk ? JCS_CMYK : JCS_RGB;
+  if (jpeg->raw_data_out ? !ags_frame_check_size (width, height, error)
+                         : !picture_allocate (picture, width, height, is_cmyk, error))
+    return FALSE;
+  jpeg_start_decompress (jpeg);
+  if (jpeg->raw_data_out)
+    read_planes (jpeg, picture);
+  else
+    read_pixels (jpeg, picture->pixbuf);
+  return jpeg_finish_decompress (jpeg);
+}
+
+static gboolean
+decode_guarded (Decoder *decoder, GBytes *file, gboolean may_be_planar, Picture *picture)
+{
+  if (setjmp (decoder->escape))
+    return FALSE;
+  jpeg_create_decompress (&decoder->jpeg);
+  jpeg_mem_src (&decoder->jpeg, g_bytes_get_data (file, NULL), g_bytes_get_size (file));
+  return decode (&decoder->jpeg, may_be_planar, picture, decoder->error);
+}
+
+gboolean
+decode_jpeg_picture (GBytes *file, gboolean may_be_planar, Picture *picture, GError **error)
+{
+  Decoder decoder = { .error = error };
+
+  decoder.jpeg.err = jpeg_std_error (&decoder.errors);
+  decoder.errors.error_exit = on_error;
+  decoder.errors.emit_message = on_message;
+
+  gboolean decoded = decode_guarded (&decoder, file, may_be_planar, picture);
+
+  jpeg_destroy_decompress (&decoder.jpeg);
+  return decoded;
+}
