@@ -19,7 +19,7 @@ PLANES = 4  # lesion, leaf, fruit and pest
 
 def build_network() -> Network:
     """Its `planes` are logits at half size: channel 4 p + 2 y + x is plane p at pixel (x, y) of
-    each square of four. Its `features` are at a sixteenth."""
+    each square of four. Its `features` are at a sixteenth. Users' forests read the other outputs."""
     network = Network()
     encoded = add_encoder(network)
     context = network.convolve(network.depthwise(encoded[16], 5, stride=2), 96)
@@ -29,11 +29,13 @@ def build_network() -> Network:
     network.outputs["features"] = network.append(Layer("convolution", deep, REDUCED_FEATURES))
 
     eighth = network.convolve(encoded[8], 32, add=network.upsample(network.convolve(deep, 32)))
-    eighth = network.convolve(network.convolve(eighth, 32, 3), 16)
+    network.outputs["eighth"] = network.convolve(eighth, 32, 3)
+    eighth = network.convolve(network.outputs["eighth"], 16)
     quarter = network.convolve(
         network.convolve(encoded[4], 16, add=network.upsample(eighth)), 16, 3
     )
     half = network.convolve(encoded[2], 16, add=network.upsample(quarter))
+    network.outputs |= {"quarter": quarter, "half": half}
     network.outputs["planes"] = network.append(Layer("convolution", half, 4 * PLANES))
     return network
 

@@ -118,7 +118,8 @@ def fold_batch_norm(convolution: nn.Module, norm: nn.Module) -> tuple[Tensor, Te
 
 
 def add_encoder(network: Network) -> dict[int, int]:
-    """Adds the pretrained layers down to a stride of 16, and returns the tensor of each stride."""
+    """Adds the pretrained layers down to a stride of 16, and returns the tensor of each stride.
+    Those get names too, since the forests that users train read them."""
     model = timm.create_model(ENCODER, pretrained=True)
     mean, deviation = (
         torch.tensor(model.get_submodule("").pretrained_cfg[name])[:, None, None]  # type: ignore
@@ -146,7 +147,7 @@ def add_encoder(network: Network) -> dict[int, int]:
                     block_input if block.has_skip and norm is norms[-1] else None,
                 )
                 tensor = network.append(layer, Weights(*fold_batch_norm(convolution, norm), True))
-        by_stride[4 << stage] = tensor
+        by_stride[4 << stage] = network.outputs[f"encoded-{4 << stage}"] = tensor
     return by_stride
 
 
