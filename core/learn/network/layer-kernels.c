@@ -4,7 +4,17 @@
 
 #include "learn/network/dot-vector.h"
 
+#ifndef __has_feature
+#define __has_feature(name) 0
+#endif
+
+/* Unrolled and instrumented, this file takes minutes to compile. */
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || \
+    __has_feature(address_sanitizer)
+#define UNROLLED for
+#else
 #define UNROLLED _Pragma ("GCC unroll 32") for
+#endif
 #define NOT_UNROLLED _Pragma ("GCC unroll 1") for
 
 enum {
