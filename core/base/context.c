@@ -4,13 +4,28 @@
 
 #include <string.h>
 
+/* AddressSanitizer sees only the allocation, so it is told which part of it a caller may touch. */
+#ifdef __has_feature
+#if __has_feature(address_sanitizer) && !defined(__SANITIZE_ADDRESS__)
+#define __SANITIZE_ADDRESS__
+#endif
+#endif
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#define GUARD ALIGNMENT
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size)
+#define ASAN_UNPOISON_MEMORY_REGION(start, size)
+#define GUARD 0
+#endif
+
 enum {
   ALIGNMENT = 64,
   IDLE_FRAMES = 4,
   N_SIZE_CLASSES = 65,
 };
 
-/* Lies just before the memory that callers see. */
+/* Lies GUARD bytes before the memory that callers see. */
 typedef struct {
   GList link;
   gpointer allocation;
@@ -113,14 +128,20 @@ ags_alloc (AgsContext *context, gsize size)
   Block *block = take_idle_block (context, size);
 
   if (!block) {
-    guint8 *allocation = g_malloc (sizeof (Block) + ALIGNMENT + size);
-    guint8 *memory = allocation + sizeof (Block);
+    gsize total = sizeof (Block) + GUARD + ALIGNMENT + size;
+    guint8 *allocation = g_malloc (total);
+    guint8 *unaligned = allocation + sizeof (Block);
 
-    block = (Block *) (memory + -(guintptr) memory % ALIGNMENT) - 1;
+    block = (Block *) (unaligned + -(guintptr) unaligned % ALIGNMENT) - 1;
     *block = (Block){ .link.data = block, .allocation = allocation, .size = size };
+    ASAN_POISON_MEMORY_REGION (block + 1, allocation + total - (guint8 *) (block + 1));
   }
+
+  guint8 *memory = (guint8 *) (block + 1) + GUARD;
+
   block->context = g_atomic_rc_box_acquire (context);
-  return block + 1;
+  ASAN_UNPOISON_MEMORY_REGION (memory, size);
+  return memory;
 }
 
 gpointer
@@ -135,9 +156,11 @@ ags_free (gpointer memory)
   if (!memory)
     return;
 
-  Block *block = (Block *) memory - 1;
-  AgsContext *context = block->context;
+  Block *block = (Block *) ((guint8 *) memory - GUARD) - 1;
+  AgsContext *context = g_steal_pointer (&block->context);
 
+  g_assert (context); /* or it is freed twice */
+  ASAN_POISON_MEMORY_REGION (memory, block->size);
   g_mutex_lock (&context->lock);
   block->freed_at_frame = context->frame;
   g_queue_push_head_link (&context->idle[g_bit_storage (block->size)], &block->link);
