@@ -65,12 +65,22 @@ ags_analysis_take_plane (AgsAnalysis *analysis, AgsPlaneId id, AgsPlane *plane)
   analysis->planes[id] = plane;
 }
 
+static gboolean
+is_found_on_leaves (const char *class_name)
+{
+  return g_str_equal (class_name, "lesion") || g_str_equal (class_name, "pest");
+}
+
 void
 ags_analysis_take_mask (
     AgsAnalysis *analysis, AgsPlane *mask, const char *const *classes, int n_classes)
 {
   g_assert (n_classes >= 1 && n_classes <= AGS_MAX_CLASSES);
 
+  /* The leaf that came with a mask of lesions would give other things a severity. */
+  if (analysis->n_classes && is_found_on_leaves (analysis->classes[0]) &&
+      !is_found_on_leaves (classes[0]))
+    ags_analysis_take_plane (analysis, AGS_PLANE_LEAF, NULL);
   ags_analysis_take_plane (analysis, AGS_PLANE_MASK, mask);
   ags_analysis_take_plane (analysis, AGS_PLANE_INSTANCES, NULL);
   ags_analysis_take_plane (analysis, AGS_PLANE_PROBABILITY, NULL);

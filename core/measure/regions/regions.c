@@ -175,6 +175,14 @@ keep_diagnoses (GArray *leaves, const GArray *earlier)
   }
 }
 
+/* The classes of the bundled detectors, which have no severity. */
+static gboolean
+holds_fruit (const AgsAnalysis *analysis)
+{
+  return analysis->n_classes == 1 &&
+      g_strv_contains ((const char *[]){ "apple", "fruit", NULL }, analysis->classes[0]);
+}
+
 static void
 measure_mask (const AgsJob *job)
 {
@@ -200,7 +208,7 @@ measure_mask (const AgsJob *job)
       blobs ? filter_by_size (job, mask, blobs, rejected) : count_targets (mask);
   if (blobs && !scale.uniform && findings->target_area > 0)
     findings->target_perspective = weigh_targets (&scale, blobs, rejected) / findings->target_area;
-  if (analysis->planes[AGS_PLANE_LEAF])
+  if (analysis->planes[AGS_PLANE_LEAF] && !holds_fruit (analysis))
     ags_measure_leaves (job, &scale, mask, blobs, rejected, leaf_ids, findings);
 
   if (blobs)

@@ -1,6 +1,8 @@
 /* What every element shares, whatever its base class. */
 #pragma once
 
+#include <agriseg/stage.h>
+
 #include <gst/gst.h>
 
 /* @example is a launch line that the manual shows and the tests run. The strings are static. */
@@ -14,7 +16,13 @@ void gst_agriseg_element_class_add_pad (
 /* Posts an error of libagriseg on @element's bus. */
 void gst_agriseg_post_error (GstElement *element, const GError *error);
 
-/* The name of a custom query that only analysers answer. */
-#define GST_AGRISEG_ANALYSER_QUERY "agriseg-analyser"
+/* Analysers answer this query, with the AGS_PART () bits that they and those before them add. */
+gboolean gst_agriseg_is_parts_query (GstQuery *query);
+void gst_agriseg_answer_parts_query (GstQuery *query, GstPad *sink_pad, guint provides);
 
 gboolean gst_agriseg_has_analyser_upstream (GstPad *sink_pad);
+
+/* If an analyser upstream adds one of the @needs that @analysis lacks, an element in between has
+ * dropped it, and @error is reworded to say so. @analysis may be NULL. */
+void gst_agriseg_explain_missing_input (
+    GstPad *sink_pad, guint needs, const AgsAnalysis *analysis, GError *error);

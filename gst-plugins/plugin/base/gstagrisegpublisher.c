@@ -61,10 +61,16 @@ gst_agriseg_publisher_clear (GstAgrisegPublisher *self)
   g_free (self->upstream_source);
 }
 
+/* Others are not asked: appsink's answer is no URI, which GStreamer reports as critical. */
 static gint
 compare_uri (gconstpointer item, gconstpointer uri)
 {
-  g_autofree char *own = gst_uri_handler_get_uri (g_value_get_object (item));
+  GObject *element = g_value_get_object (item);
+  gboolean is_file_source =
+      gst_uri_handler_get_uri_type (GST_URI_HANDLER (element)) == GST_URI_SRC &&
+      g_object_class_find_property (G_OBJECT_GET_CLASS (element), "location");
+  g_autofree char *own =
+      is_file_source ? gst_uri_handler_get_uri (GST_URI_HANDLER (element)) : NULL;
 
   return g_strcmp0 (own, uri);
 }
@@ -83,8 +89,7 @@ path_as_given (GstObject *element, const char *uri)
     g_autoptr (GstIterator) handlers =
         gst_bin_iterate_all_by_interface (GST_BIN (top), GST_TYPE_URI_HANDLER);
 
-    if (gst_iterator_find_custom (handlers, compare_uri, &found, (gpointer) uri) &&
-        g_object_class_find_property (G_OBJECT_GET_CLASS (g_value_get_object (&found)), "location"))
+    if (gst_iterator_find_custom (handlers, compare_uri, &found, (gpointer) uri))
       g_object_get (g_value_get_object (&found), "location", &path, NULL);
   }
   return path ? path : g_strdup (uri);

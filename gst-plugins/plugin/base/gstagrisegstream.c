@@ -15,7 +15,7 @@ struct _GstAgrisegStream {
   AgsModel *model; /* the one that the state was learnt with */
   GstAgrisegFrameCounter counter;
   AgsAnalysis *previous;
-  gboolean warned_monochrome;
+  gboolean warned_monochrome, warned_outside;
 };
 
 static GstBaseTransformClass *parent_class;
@@ -84,7 +84,7 @@ sink_event (GstBaseTransform *transform, GstEvent *event)
       break;
     case GST_EVENT_STREAM_START:
       self->stream->counter.next_frame = 0;
-      self->stream->warned_monochrome = FALSE;
+      self->stream->warned_monochrome = self->stream->warned_outside = FALSE;
       forget_frames (self->stream);
       break;
     case GST_EVENT_FLUSH_STOP:
@@ -108,9 +108,10 @@ query (GstBaseTransform *transform, GstPadDirection direction, GstQuery *questio
 {
   GstAgrisegAnalyser *self = GST_AGRISEG_ANALYSER (transform);
 
-  if (GST_QUERY_TYPE (question) == GST_QUERY_CUSTOM && gst_query_get_structure (question) &&
-      gst_structure_has_name (gst_query_get_structure (question), GST_AGRISEG_ANALYSER_QUERY))
+  if (gst_agriseg_is_parts_query (question)) {
+    gst_agriseg_answer_parts_query (question, transform->sinkpad, self->stage->provides);
     return TRUE;
+  }
   if (!parent_class->query (transform, direction, question))
     return FALSE;
   gst_agriseg_admit_unusable_caps (
@@ -197,6 +198,22 @@ region_of_interest (const GstAgrisegSettings *settings)
     settings->roi_height ? settings->roi_height : AGS_MAX_FRAME_SIDE };
 }
 
+/* Once each time that the region leaves the frame, and not again from the stages that follow. */
+static void
+warn_if_outside (GstAgrisegAnalyser *self, const Turn *turn, const AgsFrame *frame)
+{
+  AgsRect region = region_of_interest (&turn->settings);
+  gboolean is_outside = region.x >= frame->width || region.y >= frame->height;
+
+  if (is_outside && !self->stream->warned_outside && (!turn->so_far || turn->so_far->area.width))
+    GST_ELEMENT_WARNING (self, RESOURCE, SETTINGS,
+        ("Nothing is analysed: the region of interest starts at roi-x=%d roi-y=%d, outside the "
+         "frame of %dx%d",
+            region.x, region.y, frame->width, frame->height),
+        (NULL));
+  self->stream->warned_outside = is_outside;
+}
+
 static gboolean
 run_within_regions (
     const GstAgrisegStream *stream, const Turn *turn, const AgsJob *job, GError **error)
@@ -238,6 +255,7 @@ analyse (GstAgrisegAnalyser *self, const Turn *turn, const AgsFrame *frame, GErr
     analysis->frame = turn->number;
     warn_if_monochrome (self, frame);
   }
+  warn_if_outside (self, turn, frame);
   ags_context_set_threads (stream->context, turn->settings.n_threads);
   ags_context_trim (stream->context);
 
@@ -294,6 +312,7 @@ transform_ip (GstBaseTransform *transform, GstBuffer *buffer)
 
   gst_video_frame_unmap (&mapped);
   if (!analysed) {
+    gst_agriseg_explain_missing_input (transform->sinkpad, self->stage->needs, turn.so_far, error);
     gst_agriseg_post_error (GST_ELEMENT (self), error);
     return GST_FLOW_ERROR;
   }

@@ -44,6 +44,32 @@ gst_agriseg_parse_caps (
   return FALSE;
 }
 
+/* The pad that feeds @sink, through any bins; or NULL. */
+static GstPad *
+feeding_pad (GstPad *sink)
+{
+  g_autoptr (GstPad) peer = gst_pad_get_peer (sink);
+
+  if (!peer || !GST_IS_PROXY_PAD (peer))
+    return g_steal_pointer (&peer);
+
+  g_autoptr (GstPad) inner = GST_PAD (gst_proxy_pad_get_internal (GST_PROXY_PAD (peer)));
+
+  return inner ? feeding_pad (inner) : NULL;
+}
+
+/* @asked is the query's filter. A pad that is being linked cannot know, and nothing is negotiated
+ * yet. */
+static gboolean
+upstream_has_usable_caps (GstPad *sink, GstCaps *asked)
+{
+  g_autoptr (GstCaps) usable = gst_pad_get_pad_template_caps (sink);
+  g_autoptr (GstPad) source = asked ? NULL : feeding_pad (sink);
+  g_autoptr (GstCaps) offered = source ? gst_pad_query_caps (source, NULL) : NULL;
+
+  return (asked || offered) && gst_caps_can_intersect (asked ? asked : offered, usable);
+}
+
 void
 gst_agriseg_admit_unusable_caps (GstPad *pad, GstQuery *query, gboolean takes_grey)
 {
@@ -59,7 +85,7 @@ gst_agriseg_admit_unusable_caps (GstPad *pad, GstQuery *query, gboolean takes_gr
   } else if (GST_QUERY_TYPE (query) == GST_QUERY_CAPS) {
     gst_query_parse_caps (query, &asked);
     gst_query_parse_caps_result (query, &answer);
-    if (GST_PAD_IS_SRC (pad) && !gst_caps_is_empty (answer))
+    if (GST_PAD_IS_SRC (pad) ? !gst_caps_is_empty (answer) : upstream_has_usable_caps (pad, asked))
       return;
 
     g_autoptr (GstCaps) extra =

@@ -17,8 +17,9 @@
 gboolean gst_agriseg_parse_caps (
     GstElement *element, const GstCaps *caps, gboolean takes_grey, GstVideoInfo *info);
 
-/* Amends the answer to a caps query on @pad so that Bayer and grey video link, and get as far as
- * the error of gst_agriseg_parse_caps (), which says what to do. */
+/* Amends the answer to a caps query on @pad so that a source with only Bayer or grey video links,
+ * and gets as far as the error of gst_agriseg_parse_caps (). One with a choice is offered neither.
+ */
 void gst_agriseg_admit_unusable_caps (GstPad *pad, GstQuery *query, gboolean takes_grey);
 
 /* Posts a warning on @element and returns FALSE if @buffer is shorter than its format needs. The

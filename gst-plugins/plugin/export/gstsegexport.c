@@ -107,8 +107,11 @@ chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
   AgsRecord record;
 
   if (!gst_buffer_get_agriseg_record (frame, &record)) {
-    GST_ELEMENT_ERROR (
-        self, STREAM, FAILED, ("seg-export needs regions: add seg-regions before it"), (NULL));
+    g_autoptr (GError) error = g_error_new (
+        AGS_ERROR, AGS_ERROR_MISSING_INPUT, "seg-export needs regions: add seg-regions before it");
+
+    gst_agriseg_explain_missing_input (pad, AGS_PART_FINDINGS, NULL, error);
+    gst_agriseg_post_error (GST_ELEMENT (self), error);
     return GST_FLOW_ERROR;
   }
 

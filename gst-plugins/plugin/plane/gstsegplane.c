@@ -122,6 +122,8 @@ transform (GstBaseTransform *base, GstBuffer *in, GstBuffer *out)
   gboolean is_empty = analysis && analysis->area.width == 0;
 
   if (!is_empty && !ags_require_plane (analysis, id, "seg-plane", &error)) {
+    gst_agriseg_explain_missing_input (
+        GST_BASE_TRANSFORM_SINK_PAD (self), 1u << id, analysis, error);
     gst_agriseg_post_error (GST_ELEMENT (self), error);
     return GST_FLOW_ERROR;
   }
