@@ -1,4 +1,5 @@
 core_sources += files(
+  'analyse.c',
   'registry.c',
   'run.c',
 )

@@ -19,9 +19,9 @@ command_segment (int argc, char **argv)
 {
   g_auto (BatchOptions) options = { 0 };
   g_autofree char *method = NULL;
+  g_autofree char *methods = chain_describe_methods ();
   const GOptionEntry entries[] = {
-    { "method", 0, 0, G_OPTION_ARG_FILENAME, &method,
-        "Segmenter: " DEFAULT_METHOD " (the default), " OTHER_METHODS, "NAME" },
+    { "method", 0, 0, G_OPTION_ARG_FILENAME, &method, methods, "NAME" },
     { "count", 0, 0, G_OPTION_ARG_NONE, &options.count,
         "Follow the objects through each video, and count each once" },
     BATCH_OPTION_ENTRIES (options),

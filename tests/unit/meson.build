@@ -1,4 +1,5 @@
 unit_tests = [
+  'analyse',
   'blur',
   'classifier',
   'components',

@@ -13,6 +13,7 @@ typedef enum {
   AGS_ERROR_LIMIT, /* larger than a stated limit */
   AGS_ERROR_BAD_MODEL,
   AGS_ERROR_BAD_DATA, /* pictures or labels that cannot be used */
+  AGS_ERROR_UNKNOWN_METHOD,
 } AgsError;
 
 GQuark ags_error_quark (void);

@@ -18,6 +18,15 @@ chain_default_method (const ChainOptions *options)
   return options->model ? MODEL_METHOD : DEFAULT_METHOD;
 }
 
+char *
+chain_describe_methods (void)
+{
+  g_auto (GStrv) names = ags_method_names ();
+  g_autofree char *others = g_strjoinv (", ", names + 1);
+
+  return g_strdup_printf ("Segmenter: %s (the default), %s", names[0], others);
+}
+
 /* From the program's own folder: in the build tree, and once installed. */
 static char *
 find_own_plugin (void)
@@ -178,6 +187,19 @@ is_ours (GstElement *element, GError **error)
   return bad_data (error, "%s is not one of agriseg's elements", factory_name (element));
 }
 
+/* The start of a launch line, with the stages that the first element of @method reads from. */
+static char *
+stages_before (const char *method)
+{
+  g_autofree char *name = g_strndup (method, strcspn (method, " !"));
+  g_autofree const AgsStage **stages = ags_stage_find (name) ? ags_method_stages (name) : NULL;
+  GString *line = g_string_new (NULL);
+
+  for (int i = 0; stages && stages[i + 1]; i++)
+    g_string_append_printf (line, "%s ! ", stages[i]->name);
+  return g_string_free (line, FALSE);
+}
+
 static GstElement *
 parse_chain (const char *method, const char *tail, GError **error)
 {
@@ -189,9 +211,7 @@ parse_chain (const char *method, const char *tail, GError **error)
     return NULL;
   }
 
-  const char *before = g_str_has_prefix (method, "sffcm")
-      ? "lab-gradient ! spectral-residual ! mmgr-watershed ! "
-      : "";
+  g_autofree char *before = stages_before (method);
   g_autofree char *line = g_strconcat (before, method, " ! ", tail, NULL);
   GstElement *chain =
       gst_parse_bin_from_description_full (line, TRUE, NULL, GST_PARSE_FLAG_FATAL_ERRORS, error);

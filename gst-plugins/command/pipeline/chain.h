@@ -4,10 +4,10 @@
 #include "cli/cli.h"
 #include "pipeline/feed.h"
 
-#define DEFAULT_METHOD "lesion-segment"
+#include <agriseg/agriseg.h>
+
+#define DEFAULT_METHOD AGS_DEFAULT_METHOD
 #define MODEL_METHOD "pixel-rf"
-#define OTHER_METHODS \
-  "fruit-segment, greenapple-rf, pixel-rf, ifcm, frfcm, nr-segment, exg-otsu or sffcm"
 
 typedef struct {
   char *model, *preset;
@@ -28,6 +28,9 @@ typedef struct {
 
 void chain_options_clear (ChainOptions *options);
 const char *chain_default_method (const ChainOptions *options);
+
+/* For --help: the methods, between commas. */
+char *chain_describe_methods (void);
 
 /* Starts GStreamer, with the plugin that was built or installed with this program. Pictures need
  * no other, so only the second call reads GStreamer's registry, or takes seconds to build it. */
