@@ -22,6 +22,7 @@ ags_findings_new (void)
   findings->vertices = g_array_new (FALSE, FALSE, sizeof (AgsPoint));
   findings->leaf_area = findings->severity = findings->mm_per_pixel = NAN;
   findings->count = findings->counted_leaves = -1;
+  findings->severities = g_array_new (FALSE, FALSE, sizeof (AgsClassSeverity));
   findings->counts = g_array_new (FALSE, FALSE, sizeof (AgsClassCount));
   findings->track_updates = g_array_new (FALSE, FALSE, sizeof (AgsTrackUpdate));
   return findings;
@@ -35,6 +36,7 @@ ags_findings_copy (const AgsFindings *findings)
   copy->regions = g_array_copy (findings->regions);
   copy->leaves = g_array_copy (findings->leaves);
   copy->vertices = g_array_copy (findings->vertices);
+  copy->severities = g_array_copy (findings->severities);
   copy->counts = g_array_copy (findings->counts);
   copy->track_updates = g_array_copy (findings->track_updates);
   if (copy->leaf_labels)
@@ -56,6 +58,7 @@ findings_clear (gpointer data)
   g_array_unref (findings->regions);
   g_array_unref (findings->leaves);
   g_array_unref (findings->vertices);
+  g_array_unref (findings->severities);
   g_array_unref (findings->counts);
   g_array_unref (findings->track_updates);
   g_clear_pointer (&findings->leaf_labels, ags_plane_unref);

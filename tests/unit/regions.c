@@ -385,6 +385,31 @@ test_split (Scene *scene, gconstpointer unused)
   }
 }
 
+static void
+test_severity_by_class (Scene *scene, gconstpointer unused)
+{
+  ags_analysis_take_mask (scene->analysis, ags_plane_ref (scene->mask),
+      (const char *[]){ "rust", "mould", "miner" }, 3);
+  fill_rect (
+      add_plane (scene, AGS_PLANE_LEAF, AGS_U8, WIDTH, HEIGHT), (AgsRect){ 10, 10, 200, 100 }, 255);
+  fill_rect (scene->mask, (AgsRect){ 20, 20, 20, 10 }, 1);
+  fill_rect (scene->mask, (AgsRect){ 40, 20, 30, 20 }, 3);
+  fill_rect (scene->mask, (AgsRect){ 90, 50, 20, 10 }, 1);
+  fill_rect (scene->mask, (AgsRect){ 150, 50, 2, 2 }, 2);
+  scene->params.min_area = 5;
+  scene->params.max_regions = 2;
+
+  const AgsFindings *findings = measure (scene);
+  const AgsClassSeverity *shares = (AgsClassSeverity *) findings->severities->data;
+
+  assert_near (findings->severity, 5, 1e-9);
+  g_assert_cmpuint (findings->severities->len, ==, 3);
+  g_assert_cmpstr (shares[2].class_name, ==, "miner");
+  assert_near (shares[0].severity, 2, 1e-9);
+  assert_near (shares[1].severity, 0, 1e-9);
+  assert_near (shares[2].severity, 3, 1e-9);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -398,6 +423,7 @@ main (int argc, char **argv)
   ADD ("coarse-leaf-and-noise", test_coarse_leaf_and_noise);
   ADD ("filters-and-limit", test_filters_and_limit);
   ADD ("classes-and-confidence", test_classes_and_confidence);
+  ADD ("severity-by-class", test_severity_by_class);
   ADD ("instances", test_instances);
   ADD ("split", test_split);
   return g_test_run ();

@@ -54,6 +54,11 @@ typedef struct {
   gint64 count;
 } AgsClassCount;
 
+typedef struct {
+  const char *class_name; /* interned */
+  double severity;
+} AgsClassSeverity;
+
 /* News of a track that has no region or leaf in this frame. */
 typedef struct {
   gint64 track;
@@ -91,6 +96,7 @@ typedef struct {
   double leaf_perspective, target_perspective; /* as for a region */
   guint warnings; /* of AgsWarning */
   AgsPlane *leaf_labels; /* what ags_leaf_labels () gives, if leaves were parted; else NULL */
+  GArray *severities; /* of AgsClassSeverity, which add up to severity; empty for one class */
 } AgsFindings;
 
 AgsFindings *ags_findings_new (void);

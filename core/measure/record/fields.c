@@ -64,6 +64,12 @@ static const AgsField count_fields[] = {
   { 0 },
 };
 
+static const AgsField severity_fields[] = {
+  FIELD ("class", TEXT, AgsClassSeverity, class_name),
+  FIELD ("severity", NUMBER, AgsClassSeverity, severity, .decimals = 4),
+  { 0 },
+};
+
 AgsItems
 ags_array_items (GArray *array)
 {
@@ -86,6 +92,12 @@ static AgsItems
 counts_of (const AgsFindings *findings, gconstpointer owner)
 {
   return findings->count < 0 ? (AgsItems){ 0 } : ags_array_items (findings->counts);
+}
+
+static AgsItems
+severities_of (const AgsFindings *findings, gconstpointer owner)
+{
+  return findings->severities->len ? ags_array_items (findings->severities) : (AgsItems){ 0 };
 }
 
 static AgsItems
@@ -179,6 +191,7 @@ const AgsField ags_frame_fields[] = {
   FIELD ("counted_leaves", INT64, AgsSummary, findings.counted_leaves),
   PLACE_FIELDS,
   WARNINGS_FIELD,
+  MAP ("severities", severities_of, severity_fields),
   LIST ("leaves", leaves_of, OBJECT, ags_leaf_fields),
   LIST ("regions", regions_of, OBJECT, ags_region_fields),
   { 0 },

@@ -1,4 +1,5 @@
 /* The stage: which blobs of the mask become regions. */
+#include "image/levels.h"
 #include "measure/regions/measure.h"
 #include "measure/regions/sums-kernels.h"
 
@@ -139,6 +140,31 @@ list_regions (const AgsJob *job, const AgsScale *scale, const AgsComponents *blo
 }
 
 static void
+share_severity (const AgsAnalysis *analysis, const AgsScale *scale, const AgsPlane *mask,
+    const AgsComponents *blobs, const guint8 *rejected, AgsFindings *findings)
+{
+  double areas[256] = { 0 }, total = 0;
+  int counts[256] = { 0 };
+
+  if (!blobs)
+    ags_plane_count_levels (mask, NULL, counts);
+  for (int i = 0; blobs && i < blobs->n_blobs; i++)
+    if (!rejected[i])
+      areas[blobs->blobs[i].value] +=
+          blobs->blobs[i].area * ags_scale_at (scale, blobs->blobs[i].centroid).weight;
+  for (int value = 1; value <= analysis->n_classes; value++) {
+    areas[value] += counts[value];
+    total += areas[value];
+  }
+  for (int c = 0; c < analysis->n_classes; c++) {
+    AgsClassSeverity share = { analysis->classes[c],
+      total > 0 ? findings->severity * areas[c + 1] / total : 0 };
+
+    g_array_append_val (findings->severities, share);
+  }
+}
+
+static void
 move_into_frame (AgsFindings *findings, AgsRect area)
 {
   for (guint i = 0; i < findings->regions->len; i++) {
@@ -175,12 +201,12 @@ keep_diagnoses (GArray *leaves, const GArray *earlier)
   }
 }
 
-/* The classes of the bundled detectors, which have no severity. */
+/* The classes of the bundled detectors, and the leaf itself, have no severity. */
 static gboolean
-holds_fruit (const AgsAnalysis *analysis)
+lies_on_no_leaf (const AgsAnalysis *analysis)
 {
   return analysis->n_classes == 1 &&
-      g_strv_contains ((const char *[]){ "apple", "fruit", NULL }, analysis->classes[0]);
+      g_strv_contains ((const char *[]){ "apple", "fruit", "leaf", NULL }, analysis->classes[0]);
 }
 
 static void
@@ -208,8 +234,10 @@ measure_mask (const AgsJob *job)
       blobs ? filter_by_size (job, mask, blobs, rejected) : count_targets (mask);
   if (blobs && !scale.uniform && findings->target_area > 0)
     findings->target_perspective = weigh_targets (&scale, blobs, rejected) / findings->target_area;
-  if (analysis->planes[AGS_PLANE_LEAF] && !holds_fruit (analysis))
+  if (analysis->planes[AGS_PLANE_LEAF] && !lies_on_no_leaf (analysis))
     ags_measure_leaves (job, &scale, mask, blobs, rejected, leaf_ids, findings);
+  if (analysis->n_classes > 1 && !isnan (findings->severity))
+    share_severity (analysis, &scale, mask, blobs, rejected, findings);
 
   if (blobs)
     list_regions (job, &scale, blobs, rejected, leaf_ids, findings);
