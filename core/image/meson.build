@@ -3,6 +3,7 @@ core_sources += files(
   'frame-resize.c',
   'frame.c',
   'lab.c',
+  'label-sums.c',
   'levels.c',
   'plane.c',
   'pointwise.c',

@@ -64,6 +64,19 @@ ags_plane_difference (AgsContext *context, const AgsPlane *a, const AgsPlane *b)
   return combine (context, a, b, ags_orc_difference);
 }
 
+AgsPlane *
+ags_plane_mix (AgsContext *context, const AgsPlane *a, const AgsPlane *b, double share)
+{
+  g_assert (a->width == b->width && a->height == b->height);
+
+  AgsPlane *out = ags_plane_new_like (context, a);
+  int weight = (int) (share * 256 + 0.5);
+
+  ags_orc_mix (out->data, out->stride, a->data, a->stride, b->data, b->stride, 256 - weight, weight,
+      a->width, a->height);
+  return out;
+}
+
 guint64
 ags_plane_sum (const AgsPlane *plane)
 {

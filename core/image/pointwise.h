@@ -18,6 +18,9 @@ AgsPlane *ags_plane_maximum (AgsContext *context, const AgsPlane *a, const AgsPl
 AgsPlane *ags_plane_average (AgsContext *context, const AgsPlane *a, const AgsPlane *b);
 AgsPlane *ags_plane_difference (AgsContext *context, const AgsPlane *a, const AgsPlane *b);
 
+/* @a moved toward @b by @share, from 0 to 1, of the way. */
+AgsPlane *ags_plane_mix (AgsContext *context, const AgsPlane *a, const AgsPlane *b, double share);
+
 guint64 ags_plane_sum (const AgsPlane *plane);
 
 G_END_DECLS

@@ -44,6 +44,25 @@ maxub out, a, b
 avgub out, a, b
 
 
+.function ags_orc_mix
+.flags 2d
+.dest 1 out guint8
+.source 1 a guint8
+.source 1 b guint8
+.param 2 a_weight
+.param 2 b_weight
+.temp 2 first
+.temp 2 second
+
+convubw first, a
+mullw first, first, a_weight
+convubw second, b
+mullw second, second, b_weight
+addw first, first, second
+addw first, first, 128
+convhwb out, first
+
+
 .function ags_orc_difference
 .flags 2d
 .dest 1 out guint8

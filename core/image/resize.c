@@ -16,6 +16,26 @@ ags_fit_size (int longest_side, int *width, int *height)
   }
 }
 
+static int
+whole_blocks (double side, int limit)
+{
+  int rounded = side < 64 ? MAX ((int) lround (side), 1) : (int) (side / 32 + 0.55) * 32;
+
+  return MIN (rounded, limit);
+}
+
+void
+ags_coarse_size (int longest_side, int *width, int *height)
+{
+  double scale = MIN (
+      longest_side / sqrt (2.0 * *width * *height), (double) longest_side / MAX (*width, *height));
+
+  if (longest_side > 0 && scale < 1) {
+    *width = whole_blocks (*width * scale, MIN (*width, longest_side));
+    *height = whole_blocks (*height * scale, MIN (*height, longest_side));
+  }
+}
+
 AgsRect
 ags_rect_scale (AgsRect rect, double x_scale, double y_scale)
 {

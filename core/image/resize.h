@@ -9,6 +9,10 @@ G_BEGIN_DECLS
  */
 void ags_fit_size (int longest_side, int *width, int *height);
 
+/* As ags_fit_size (), and to at most half @longest_side squared pixels, so that every shape of
+ * frame costs the same. Reduced sides are multiples of 32, which a network needs no padding for. */
+void ags_coarse_size (int longest_side, int *width, int *height);
+
 /* The nearest rectangle of at least one pixel. It stays within the scaled frame. */
 AgsRect ags_rect_scale (AgsRect rect, double x_scale, double y_scale);
 

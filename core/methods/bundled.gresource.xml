@@ -4,5 +4,6 @@
     <file>bundled/citrus.model</file>
     <file>bundled/fruit.model</file>
     <file>bundled/green-apple.model</file>
+    <file>bundled/lesions.model</file>
   </gresource>
 </gresources>

@@ -10,9 +10,11 @@ core_sources += gnome.compile_resources('bundled', 'bundled.gresource.xml',
   extra_args: '--internal',
 )
 
+subdir('decision')
 subdir('disease-svm')
 subdir('forest')
 subdir('fruit-segment')
+subdir('leaf-mask')
 subdir('lesion-evidence')
 subdir('nr-segment')
 subdir('segmenters')

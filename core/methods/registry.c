@@ -1,10 +1,10 @@
 /* The one list of stages. The elements, their reference and the advice in errors come from it. */
 #include <agriseg/depth.h>
 #include <agriseg/disease.h>
+#include <agriseg/evidence.h>
 #include <agriseg/exg-otsu.h>
 #include <agriseg/forest.h>
 #include <agriseg/fruit.h>
-#include <agriseg/leaf.h>
 #include <agriseg/nr.h>
 #include <agriseg/pixel-fcm.h>
 #include <agriseg/refine.h>
@@ -14,7 +14,8 @@
 #include <agriseg/track.h>
 
 #define LESION_CHAIN \
-  &ags_gradient_stage, &ags_saliency_stage, &ags_mmgr_stage, &ags_sffcm_stage, &ags_refine_stage
+  &ags_evidence_stage, &ags_gradient_stage, &ags_saliency_stage, &ags_mmgr_stage, \
+      &ags_sffcm_stage, &ags_refine_stage
 
 /* An error about a missing plane advises the first stage here that provides it. */
 static const AgsStage *const stages[] = {

@@ -1,5 +1,5 @@
 /* Runs a stage, once what it needs is there. */
-#include <agriseg/stage.h>
+#include "methods/lesion-evidence/evidence.h"
 
 static const char *
 provider_of (guint part)
@@ -70,6 +70,9 @@ ags_stage_run (const AgsStage *stage, const AgsJob *job, GError **error)
   }
   if (!job->state)
     complete.state = state = g_malloc0 (stage->state_size);
+
+  if (stage->reads_leaf && stage->reads_leaf (job->analysis))
+    ags_ensure_leaf (&complete, AGS_HOST_AUTO);
 
   gboolean succeeded = TRUE;
 

@@ -1,4 +1,3 @@
-#include "image/lab.h"
 #include "image/pointwise.h"
 #include "image/resize.h"
 #include "stage/detections.h"
@@ -8,7 +7,7 @@ const char *
 ags_plane_name (AgsPlaneId id)
 {
   static const char *const names[AGS_N_PLANES] = { "gradient", "saliency", "superpixels",
-    "clusters", "leaf", "probability", "mask", "instances", "rgb", "lab" };
+    "clusters", "leaf", "evidence", "probability", "mask", "instances", "rgb" };
 
   return names[id];
 }
@@ -142,16 +141,6 @@ ags_analysis_rgb (
     ags_analysis_take_plane (
         analysis, AGS_PLANE_RGB, ags_frame_to_rgb (context, frame, width, height));
   return analysis->planes[AGS_PLANE_RGB];
-}
-
-const AgsPlane *
-ags_analysis_lab (
-    AgsContext *context, AgsAnalysis *analysis, const AgsFrame *frame, int width, int height)
-{
-  if (!has_size (analysis->planes[AGS_PLANE_LAB], width, height))
-    ags_analysis_take_plane (analysis, AGS_PLANE_LAB,
-        ags_plane_to_lab (context, ags_analysis_rgb (context, analysis, frame, width, height)));
-  return analysis->planes[AGS_PLANE_LAB];
 }
 
 AgsAnalysis *

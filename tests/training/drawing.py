@@ -38,6 +38,8 @@ def dead_colour(random: Generator) -> Array:
         ((-10, 35), (0.05, 0.5), (0.06, 0.25)),  # black
         ((15, 50), (0.02, 0.2), (0.3, 0.6)),  # grey
         ((20, 46), (0.7, 0.95), (0.7, 0.95)),  # orange
+        ((42, 56), (0.55, 0.9), (0.7, 0.95)),  # yellow
+        ((-10, 35), (0.05, 0.5), (0.06, 0.25)),
     )
     return colour(random, *kinds[random.integers(len(kinds))])
 
@@ -188,11 +190,14 @@ def flower(random: Generator) -> Array:
 
 def fruit(random: Generator) -> Array:
     reach = RADIUS / (0.9 + 0.025 * noise(random, 3) - 0.1 * np.exp(-((ANGLE + 1.57) ** 2) * 14))
-    skin = colour(random, (-8, 50) if random.random() < 0.7 else (50, 90), (0.55, 1), (0.6, 1))
+    skin = colour(random, (-8, 50) if random.random() < 0.7 else (50, 90), (0.35, 1), (0.5, 1))
     picture = filled(skin)
     if random.random() < 0.6:
         streaks = noise(random, 3) + random.uniform(0, 0.5) * noise(random, 5, stretch=10)
         picture = blend(picture, colour(random, (-10, 65), (0.4, 0.9), (0.6, 1)), soft(streaks, 3))
+    if random.random() < 0.6:
+        pores = soft(noise(random, random.uniform(50, 130)) - random.uniform(1, 2.5), 0.6)
+        picture = blend(picture, np.array([240, 215, 150]), pores * random.uniform(0.1, 0.5))
     x, y = random.uniform(-0.45, 0.45, 2)
     lit = (X - x) ** 2 + (Y - y) ** 2
     picture *= (1 - random.uniform(0.05, 0.3) * lit - 0.15 * np.minimum(reach, 1) ** 6)[..., None]
@@ -204,7 +209,7 @@ def fruit(random: Generator) -> Array:
         cv2.line(stalk, pixel(0, foot), pixel(random.uniform(-0.2, 0.2), -0.98), (1,), 3)
         picture *= 1 - 0.4 * np.exp(-(X**2) * 25 - (Y - foot) ** 2 * 90)[..., None]
     picture = blend(picture, colour(random, (20, 60), (0.4, 0.7), (0.2, 0.4)), stalk)
-    return finish(random, picture, np.maximum(opacity, stalk), random.uniform(0.005, 0.04))
+    return finish(random, picture, np.maximum(opacity, stalk), random.uniform(0.005, 0.07))
 
 
 def plain_leaf(random: Generator) -> Array:

@@ -11,12 +11,10 @@ from torch.nn import functional
 from export import export
 from fitting import fit
 from fruit_windows import LARGEST, LEAF_WEIGHTS, SMALLEST, FruitWindow, FruitWindows
-from network import Layer, Network, add_encoder, scale_new_layers, to_input
+from network import CREDIT, LICENCE, Layer, Network, add_encoder, scale_new_layers, to_input
 from sets import ORCHARD_SETS, Array, list_pictures, resize, size_for_area
 from teacher import Example
 
-CREDIT = "MobileNetV4 weights from timm, and the public sets that docs/networks.md credits"
-LICENCE = "Weights Apache 2.0; pictures CC BY 4.0, CC BY-SA 3.0 and MIT"
 
 STEPS = 10000
 CELL = 4  # pixels

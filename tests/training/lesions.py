@@ -1,5 +1,6 @@
 """The lesion network: its shape, its loss and its training."""
 
+import functools
 from pathlib import Path
 
 import numpy as np
@@ -7,19 +8,23 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from export import export
 from fitting import fit
-from network import Layer, Network, add_encoder, scale_new_layers, to_input
+from network import CREDIT, LICENCE, Layer, Network, add_encoder, scale_new_layers, to_input
 from teacher import REDUCED_FEATURES, Example
-from windows import LESION, PEST, Windows
+from windows import LESION, PEST, Window, Windows
 
 BATCH = 16
 STEPS = 11000
-PLANES = 4  # lesion, leaf, fruit and pest
+REUSE_AFTER = 20  # steps; making a scene costs a third of learning from it, so each serves twice
+PLANE_NAMES = ("lesion", "leaf", "fruit", "pest")
+PLANES = len(PLANE_NAMES)
 
 
 def build_network() -> Network:
     """Its `planes` are logits at half size: channel 4 p + 2 y + x is plane p at pixel (x, y) of
-    each square of four. Its `features` are at a sixteenth. Users' forests read the other outputs."""
+    each square of four. Its `features` are at a sixteenth. Users' forests read the other outputs.
+    """
     network = Network()
     encoded = add_encoder(network)
     context = network.convolve(network.depthwise(encoded[16], 5, stride=2), 96)
@@ -51,8 +56,8 @@ def planes_loss(planes: Tensor, labels: Tensor, exact: Tensor) -> Tensor:
     """Both are windows by rows by columns by 16 channels."""
     entropy = functional.binary_cross_entropy_with_logits(planes, labels, reduction="none")
     entropy = entropy.mean((1, 2)).unflatten(1, (PLANES, 4)).mean(2)
-    loss = entropy[:, 1] * 1.5 + entropy[:, 2] * 0.7
-    for plane, weight, trust in (LESION, 1.0, exact * 0.5 + 0.5), (PEST, 0.5, exact * 0 + 1):
+    loss = entropy[:, 1] * 2.5 + entropy[:, 2] * 1.2
+    for plane, weight, trust in (LESION, 1.0, exact * 0.5 + 0.5), (PEST, 0.7, exact * 0 + 1):
         logits, truth = (part[..., 4 * plane : 4 * plane + 4] for part in (planes, labels))
         empty = truth.sum((1, 2, 3)) < 2
         marked = overlap_loss(logits, truth) * torch.where(empty, 0.3, 1.0)
@@ -65,9 +70,15 @@ def train(examples: list[Example], work: Path, steps: int, seed: int) -> Network
     windows = Windows([example for example in examples if not example.picture.held_out], seed)
     network = build_network()
 
-    def batch_at(step: int) -> list[Tensor]:
+    @functools.lru_cache(2 * REUSE_AFTER)
+    def scenes_at(step: int) -> list[Window]:
         windows.random = np.random.default_rng([seed, step])
-        drawn = [windows.draw() for _ in range(BATCH)]
+        return [windows.scene() for _ in range(BATCH // 2)]
+
+    def batch_at(step: int) -> list[Tensor]:
+        scenes = scenes_at(step) + scenes_at(step + REUSE_AFTER)
+        windows.random = np.random.default_rng([seed, step, 1])
+        drawn = [windows.view(scene) for scene in scenes]
         return [torch.from_numpy(np.stack(part)) for part in zip(*drawn)]
 
     def loss_at(step: int) -> Tensor:
@@ -87,3 +98,19 @@ def train(examples: list[Example], work: Path, steps: int, seed: int) -> Network
         head.unit.copy_(head.unit[::4].repeat_interleave(4, 0) * 0.3)
         head.gain.fill_(head.gain.mean() * 2)
     return fit(network, loss_at, steps, work / "lesions.checkpoint")
+
+
+def save(network: Network, examples: list[Example], path: Path) -> None:
+    """Sets the 8-bit ranges on training windows."""
+    windows = Windows([example for example in examples if not example.picture.held_out], seed=99)
+    pictures = [np.ascontiguousarray(windows.draw()[0]) for _ in range(200)]
+    export(
+        network,
+        pictures,
+        path,
+        list(PLANE_NAMES),
+        CREDIT,
+        LICENCE,
+        purpose="lesion",
+        logits=["planes"],
+    )

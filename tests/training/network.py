@@ -8,6 +8,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 ENCODER = "mobilenetv4_conv_small.e2400_r224_in1k"
+CREDIT = "MobileNetV4 weights from timm, and the public sets that docs/networks.md credits"
+LICENCE = "Weights Apache 2.0; pictures CC BY 4.0, CC BY-SA 3.0 and MIT"
 PICTURE = 0  # the tensor that holds (R, G, B - 128) / 64; layer i writes tensor i + 1
 
 

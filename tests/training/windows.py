@@ -1,7 +1,7 @@
 """The lesion network's training windows: real ones, edited ones, and composites."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -68,6 +68,7 @@ def cut_window(random: Generator, example: Example, zoom: float | None = None) -
     if zoom is None:
         far = example.picture.set_name in ORCHARD_SETS
         zoom = log_uniform(random, 0.6, 2.4) if far else float(np.exp(random.normal(0, 0.27)))
+        zoom *= random.uniform(1.5, 2.5) if not far and random.random() < 0.07 else 1
     scale = zoom * (VIEW_AREA / (width * height)) ** 0.5
     size = (round(width * scale), round(height * scale))
     centre = (
@@ -115,7 +116,7 @@ def lesion_shapes(random: Generator, host: Array, kind: int) -> Array:
     long = random.uniform(1, 3) if random.random() < 0.3 else 1
     angle = random.uniform(0, 180)
     for y, x in places[random.integers(len(places), size=count)].tolist():
-        across = 2 * radius * random.uniform(0.7, 1.3) - 1
+        across = max(2 * radius * random.uniform(0.7, 1.3) - 1, 0.2)
         cv2.ellipse(inside, ((x, y), (across * long, across), angle), (1,), -1)
     depth = cv2.distanceTransform(inside, cv2.DIST_L2, 3) - cv2.distanceTransform(
         1 - inside, cv2.DIST_L2, 3
@@ -169,6 +170,63 @@ def add_shade_or_glare(random: Generator, window: Window) -> None:
     else:
         glare = soft(noise(random, 5, SIDE) - 1.3, 1.5) * random.uniform(0.3, 0.7)
         window.image = blend(window.image, np.array([245, 250, 255], np.float32), glare)
+
+
+def add_clutter(random: Generator, image: Array) -> None:
+    """Frames, straps, stakes and crumbs, as on a bench."""
+    for _ in range(random.integers(1, 9)):
+        paint = colour(random, (0, 360), (0, 0.2), (0.02, 1)).tolist()
+        x, y, angle = random.uniform(0, SIDE), random.uniform(0, SIDE), random.choice([0, 90, 30])
+        size = (log_uniform(random, 2, 70), log_uniform(random, 30, 400))
+        corners = cv2.boxPoints(((x, y), size, angle + random.normal(0, 2)))
+        cv2.fillConvexPoly(image, corners.astype(np.int32), paint)
+    crumb = colour(random, (15, 50), (0.1, 0.7), (0.1, 0.7)).tolist()
+    for x, y in random.integers(SIDE, size=(random.choice([0, 10, 80]), 2)).tolist():
+        cv2.circle(image, (x, y), int(random.integers(3)), crumb, -1)
+    cv2.GaussianBlur(image, (3, 3), 0.6, dst=image)
+
+
+def add_swarm(random: Generator, window: Window) -> None:
+    """Aphids or mites, too small for any shape but an oval."""
+    places = np.argwhere(window.labels[..., LEAF] > 0.9)
+    bodies, length = np.zeros((2 * SIDE, 2 * SIDE), np.uint8), log_uniform(random, 2.4, 24)
+    for y, x in random.permutation(places[::7])[
+        : random.integers(2, 12 + int(120 / length))
+    ].tolist():
+        axes = (length * random.uniform(0.8, 1.2), length * random.uniform(0.45, 0.9))
+        cv2.ellipse(bodies, ((2 * x, 2 * y), axes, random.uniform(0, 180)), (255,), -1)
+    opacity = resize(bodies, (SIDE, SIDE)).astype(np.float32) / 255
+    pale = random.random() < 0.8
+    paint = colour(random, (42, 75), (0.1, 0.6), (0.7, 0.95)) if pale else np.full(3, 25.0)
+    window.image = blend(window.image, paint, opacity)
+    window.labels[..., PEST] = np.minimum(opacity * 1.5, 1)
+    window.features = None
+
+
+def grass_blades(random: Generator) -> tuple[Array, Array]:
+    """A sprite of cereal leaves the size of a window, some of them yellowed, and its labels."""
+    layers = np.zeros((SIDE, SIDE, 4), np.uint8)
+    dead = np.zeros((SIDE, SIDE), np.uint8)
+    green, width = random.uniform(75, 125), log_uniform(random, 1.5, 9)
+    heading, sick_share = random.uniform(0, 6.3), random.choice([0, 0.1, 0.25])
+    along = np.linspace(-1, 1, 12)[:, None]
+    for _ in range(int(random.uniform(30, 170) / width)):
+        angle = heading + random.normal(0, 0.4)
+        forward = np.array([np.cos(angle), np.sin(angle)])
+        across = forward[::-1] * (1, -1)
+        spine = random.uniform(0, SIDE, 2) + along * forward * random.uniform(50, 150)
+        spine += along**2 * across * random.normal(0, 14)
+        half = across * width * random.uniform(0.5, 1.2) * (1 - along**4)
+        outline = [(np.vstack([spine + half, (spine - half)[::-1]]) * 16).astype(np.int32)]
+        sick = bool(random.random() < sick_share)
+        hue, value = ((28, 54), (0.65, 1)) if sick else ((green - 10, green + 10), (0.3, 0.85))
+        paint = colour(random, hue, (0.35, 0.85), value).tolist()
+        cv2.fillPoly(layers, outline, (*paint, 255), cv2.LINE_AA, 4)
+        cv2.fillPoly(dead, outline, (255 * sick,), cv2.LINE_AA, 4)
+    opacity = layers[..., 3].astype(np.float32) / 255
+    light = (1 + 0.1 * rough_noise(random, 8, SIDE)) / (opacity + 1e-3)
+    labels = np.dstack([dead / 255, np.ones_like(opacity), opacity * 0, opacity * 0])
+    return np.dstack([layers[..., :3] * light[..., None], opacity]), labels
 
 
 def cut_out_leaf(example: Example) -> Array | None:
@@ -272,10 +330,16 @@ class Windows:
             + random.uniform(0, 0.1) * noise(random, 3, SIDE)
             + grain * rough_noise(random, log_uniform(random, 6, 70), SIDE)
         )
-        return Window(
-            np.clip(light[..., None] * paint, 0, 255).astype(np.float32),
-            np.zeros((SIDE, SIDE, 4), np.float32),
-        )
+        image = np.clip(light[..., None] * paint, 0, 255).astype(np.float32)
+        if self.chance(0.3):
+            add_clutter(random, image)
+        return Window(image, np.zeros((SIDE, SIDE, 4), np.float32))
+
+    def cereal(self) -> Window:
+        soil = self.chance(0.5)
+        window = cut_window(self.random, self.example(self.soils), 2) if soil else self.backdrop()
+        window.paste(*grass_blades(self.random), None)
+        return window
 
     def loose_leaf(self, length: float, spread: float) -> tuple[Array, Array]:
         """A sprite the size of a window, and its labels."""
@@ -299,20 +363,20 @@ class Windows:
         )
         if self.chance(0.17):
             change_pigment(random, leaf)
-        if self.chance(0.42):
-            paint_lesions(random, leaf, sprite[..., 3], int(random.integers(3)))
+        if self.chance(0.5):
+            paint_lesions(random, leaf, sprite[..., 3], random.choice([0, 0, 1, 2]))
         leaf.labels[..., LESION] /= np.maximum(sprite[..., 3], leaf.labels[..., LESION]) + 1e-6
         leaf.labels[..., LEAF] = 1
         return np.dstack([leaf.image, sprite[..., 3]]), leaf.labels
 
     def loose_leaves(self) -> Window:
         random, window = self.random, self.backdrop()
-        count = random.choice([0, 1, 1, 1, 1, 2, 3, 5])
+        count = random.choice([0, 1, 1, 1, 1, 2, 3, 4])
         offset, depth = random.normal(0, 5, 2), random.choice([0, 0.2, 0.5, 0.85])
         if self.chance(0.35):
             self.scatter(window, self.equipment, 1, log_uniform(random, 30, 200), (0, 0, 0, 0))
         for _ in range(count):
-            length = random.uniform(130, 380) if count == 1 else log_uniform(random, 18, 150)
+            length = random.uniform(130, 380) if count == 1 else log_uniform(random, 22, 200)
             sprite, labels = self.loose_leaf(length, 0.15 if count == 1 else 0.45)
             window.paste(sprite, labels, self.shadow(sprite, offset, depth))
         return window
@@ -329,13 +393,21 @@ class Windows:
             paint_lesions(random, window, sprite[..., 3], int(self.chance(0.2)))
         return window
 
+    def swarming(self) -> Window:
+        real = self.chance(0.5)
+        window = (
+            cut_window(self.random, self.example(self.healthy)) if real else self.loose_leaves()
+        )
+        add_swarm(self.random, window)
+        return window
+
     def infested(self) -> Window:
         random = self.random
         if self.chance(0.25):
             window = self.loose_leaves()
         else:
             window = cut_window(random, self.example(), log_uniform(random, 0.8, 2.2))
-        large = self.chance(0.65)
+        large = self.chance(0.8)
         if large and self.chance(0.5):
             window.image = cv2.GaussianBlur(window.image, (0, 0), random.uniform(1, 5))
         if self.chance(0.65 if large else 0.2):
@@ -348,9 +420,9 @@ class Windows:
             )
         if large:
             insect = self.insects[random.integers(len(self.insects))]
-            window.paste(self.place(insect, random.uniform(60, 240), 0.2), (0, 0, 0, 1), None)
+            window.paste(self.place(insect, random.uniform(70, 290), 0.2), (0, 0, 0, 1), None)
         else:
-            length = log_uniform(random, 3, 40)
+            length = log_uniform(random, 5, 45)
             self.scatter(
                 window,
                 self.insects[400:],
@@ -383,13 +455,33 @@ class Windows:
             change_pigment(self.random, window)
         return window
 
-    def draw(self) -> tuple[Array, Array, Array, bool]:
+    def scene(self) -> Window:
+        shares = {
+            self.real: 0.58,
+            self.loose_leaves: 0.16,
+            self.infected: 0.06,
+            self.infested: 0.095,
+            self.swarming: 0.03,
+            self.single_fruit: 0.05,
+            self.cereal: 0.025,
+        }
+        return list(shares)[self.random.choice(len(shares), p=list(shares.values()))]()
+
+    def view(self, window: Window) -> tuple[Array, Array, Array, bool]:
         """A picture in bytes, its labels, its features (NaN if unknown), and Window.exact."""
-        makers = (self.real, self.loose_leaves, self.infected, self.infested, self.single_fruit)
-        window = makers[self.random.choice(5, p=(0.67, 0.14, 0.06, 0.09, 0.04))]()
+        lit, turns = replace(window, image=window.image.copy()), int(self.random.integers(4))
         if self.chance(0.15):
-            add_shade_or_glare(self.random, window)
-        image = photograph(self.random, np.clip(window.image, 0, 255).astype(np.uint8))
+            add_shade_or_glare(self.random, lit)
+        image = photograph(self.random, np.clip(lit.image, 0, 255).astype(np.uint8))
         unknown = np.full((FEATURE_SIDE, FEATURE_SIDE, REDUCED_FEATURES), np.nan, np.float32)
         features = unknown if window.features is None else window.features
-        return image, np.clip(window.labels, 0, 1).astype(np.float32), features, window.exact
+        labels = np.clip(window.labels, 0, 1).astype(np.float32)
+        return (
+            np.rot90(image, turns),
+            np.rot90(labels, turns),
+            np.rot90(features, turns),
+            window.exact,
+        )
+
+    def draw(self) -> tuple[Array, Array, Array, bool]:
+        return self.view(self.scene())

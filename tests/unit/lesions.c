@@ -3,10 +3,7 @@
 #include "stages.h"
 
 #include "image/pointwise.h"
-#include "learn/fcm/fcm.h"
-#include <agriseg/refine.h>
-#include <agriseg/sffcm.h>
-#include <agriseg/superpixels.h>
+#include "methods/lesion-evidence/evidence.h"
 
 enum {
   WIDTH = 640,
@@ -20,23 +17,19 @@ enum {
 static AgsContext *context;
 
 static AgsAnalysis *
-segment (const AgsPlane *clean, AgsHost host, AgsJudgeMemory *memory)
+segment (const AgsPlane *clean, AgsHost host, AgsKeyframe *keyframe)
 {
-  const AgsStage *const stages[] = { &ags_gradient_stage, &ags_saliency_stage, &ags_mmgr_stage,
-    &ags_sffcm_stage, &ags_refine_stage };
   g_autoptr (AgsPlane) noisy = ags_plane_copy (context, clean);
   AgsFrame frame = ags_frame_from_plane (noisy);
-  AgsAnalysis *analysis = ags_analysis_new (WIDTH, HEIGHT);
-  AgsSffcmParams params;
+  AgsAnalysis *analysis = ags_analysis_new (clean->width, clean->height);
+  AgsEvidenceParams params = ags_evidence_defaults (AGS_TARGET_LESION, host);
 
   add_noise (noisy, 4);
-  ags_params_init (ags_sffcm_stage.params, &params, AGS_PRESET_DEFAULT);
-  params.judge.host = host;
-  for (guint i = 0; i < G_N_ELEMENTS (stages); i++) {
-    gboolean judges = stages[i] == &ags_sffcm_stage;
+  for (const AgsStage *const *stage = ags_lesion_chain (); *stage; stage++) {
+    gboolean first = *stage == &ags_evidence_stage;
 
-    g_assert_true (ags_stage_run (stages[i],
-        &(AgsJob){ context, &frame, analysis, judges ? &params : NULL, judges ? memory : NULL },
+    g_assert_true (ags_stage_run (*stage,
+        &(AgsJob){ context, &frame, analysis, first ? &params : NULL, first ? keyframe : NULL },
         NULL));
   }
   return analysis;
@@ -112,7 +105,7 @@ test_canker_on_fruit_in_foliage (void)
 static void
 test_memory_leaves_no_trail (void)
 {
-  AgsJudgeMemory memory = { 0 };
+  AgsKeyframe memory = { 0 };
 
   for (int frame = 0; frame < 12; frame++) {
     g_autoptr (AgsPlane) picture = leaf_on (BOARD, GREEN);
@@ -123,7 +116,7 @@ test_memory_leaves_no_trail (void)
 
     g_assert_cmpfloat (overlap_with_colour (found, picture, BROWN), >, 0.85);
   }
-  ags_judge_memory_clear (&memory);
+  ags_keyframe_clear (&memory);
 }
 
 int

@@ -66,6 +66,11 @@ AgsPlane *ags_mask_fill_holes (AgsContext *context, const AgsPlane *mask, int ma
 /* A copy of @mask without its 8-connected components of fewer than @min_area samples. */
 AgsPlane *ags_mask_drop_small (AgsContext *context, const AgsPlane *mask, int min_area);
 
+/* Hysteresis: the 8-connected components of @mask in which at least @count samples of @strength, a
+ * U8 plane of its size, reach @level. */
+AgsPlane *ags_mask_keep_strong (
+    AgsContext *context, const AgsPlane *mask, const AgsPlane *strength, guint8 level, int count);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (AgsComponents, ags_components_free)
 
 G_END_DECLS

@@ -55,3 +55,22 @@ ags_mask_drop_small (AgsContext *context, const AgsPlane *mask, int min_area)
   ags_components_fill (parts, is_small, 0, kept);
   return kept;
 }
+
+AgsPlane *
+ags_mask_keep_strong (
+    AgsContext *context, const AgsPlane *mask, const AgsPlane *strength, guint8 level, int count)
+{
+  g_autoptr (AgsComponents) parts = ags_components_find (context, mask, AGS_CONNECT_8);
+  ags_autofree int *strong = ags_new0 (context, int, parts->n_blobs);
+  ags_autofree guint8 *values = ags_new (context, guint8, parts->n_blobs);
+
+  for (const AgsRun *run = parts->runs; run < parts->runs + parts->n_runs; run++) {
+    const guint8 *row = ags_plane_row (strength, run->y);
+
+    for (int x = run->begin; x < run->end && strong[run->blob] < count; x++)
+      strong[run->blob] += row[x] >= level;
+  }
+  for (int i = 0; i < parts->n_blobs; i++)
+    values[i] = strong[i] >= count ? 255 : 0;
+  return ags_components_paint (context, parts, values);
+}

@@ -14,14 +14,32 @@ typedef enum {
   AGS_PLANE_SUPERPIXELS, /* I32 labels */
   AGS_PLANE_CLUSTERS, /* U8 labels */
   AGS_PLANE_LEAF, /* U8, 0 or 255; lesions are part of the leaf */
+  AGS_PLANE_EVIDENCE, /* U8: the network's probability of a lesion or a pest; 255 is certain */
   AGS_PLANE_PROBABILITY, /* U8, of being a target: 255 is certain */
   AGS_PLANE_MASK, /* U8: 0 is background; one class is 255, several are 1, 2, ... */
   AGS_PLANE_INSTANCES, /* I32 labels, from a segmenter that tells objects apart; 0 is none */
   AGS_N_PUBLIC_PLANES,
-  AGS_PLANE_RGB = AGS_N_PUBLIC_PLANES, /* the caches behind ags_analysis_rgb () */
-  AGS_PLANE_LAB,
+  AGS_PLANE_RGB = AGS_N_PUBLIC_PLANES, /* the cache behind ags_analysis_rgb () */
   AGS_N_PLANES,
 } AgsPlaneId;
+
+/* AUTO is only for parameters, and follows the stages before. */
+typedef enum {
+  AGS_TARGET_LESION,
+  AGS_TARGET_PEST,
+  AGS_TARGET_AUTO,
+} AgsTarget;
+
+typedef enum {
+  AGS_HOST_LEAF,
+  AGS_HOST_FRUIT,
+  AGS_HOST_AUTO,
+} AgsHost;
+
+typedef struct {
+  AgsTarget target; /* what the evidence plane shows */
+  AgsHost host; /* what the leaf plane shows */
+} AgsSubject;
 
 #define AGS_MAX_CLASSES 254
 
@@ -38,6 +56,7 @@ typedef struct {
   AgsRect area; /* the region of interest, within the frame; may be empty */
   guint64 frame; /* the number of the frame that was analysed */
   AgsPlane *planes[AGS_N_PLANES];
+  AgsSubject subject;
   int n_classes;
   const char *classes[AGS_MAX_CLASSES]; /* interned names of the mask's classes */
   AgsFindings *findings; /* NULL until something is measured */
@@ -79,8 +98,6 @@ AgsPlane *ags_analysis_plane_at_size (
 /* The colours of the area at the given size, computed once for all the stages that ask. The plane
  * is the analysis's, until another size is asked for. @frame is the view of the area. */
 const AgsPlane *ags_analysis_rgb (
-    AgsContext *context, AgsAnalysis *analysis, const AgsFrame *frame, int width, int height);
-const AgsPlane *ags_analysis_lab (
     AgsContext *context, AgsAnalysis *analysis, const AgsFrame *frame, int width, int height);
 
 /* A copy for the same frame at another size. */

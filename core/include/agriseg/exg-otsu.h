@@ -1,7 +1,7 @@
 /* A colour index and Otsu's threshold: step 1 of the millet method, and the weed robots' mask. */
 #pragma once
 
-#include <agriseg/judge.h>
+#include <agriseg/evidence.h>
 
 G_BEGIN_DECLS
 
@@ -22,7 +22,7 @@ typedef struct {
   gboolean vegetation, judged;
   int splits;
   double largest_hole;
-  AgsJudgeParams judge;
+  AgsDecisionParams judge; /* used if judged */
 } AgsExgOtsuParams;
 
 /* Adds the clusters plane and the mask. */

@@ -1,7 +1,7 @@
 /* Pest segmentation by neighbourhood relations. */
 #pragma once
 
-#include <agriseg/judge.h>
+#include <agriseg/evidence.h>
 
 G_BEGIN_DECLS
 

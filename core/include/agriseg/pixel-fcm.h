@@ -1,7 +1,7 @@
 /* Fuzzy clustering of a picture's histogram: intuitionistic FCM, and FRFCM (Lei et al. 2018). */
 #pragma once
 
-#include <agriseg/judge.h>
+#include <agriseg/evidence.h>
 
 G_BEGIN_DECLS
 
@@ -24,7 +24,7 @@ typedef struct {
   int reconstruction_radius; /* frfcm's */
   gboolean median; /* frfcm's */
   gboolean judged;
-  AgsJudgeParams judge;
+  AgsDecisionParams judge; /* used if judged */
 } AgsPixelFcmParams;
 
 /* Each adds the clusters plane and the mask. */

@@ -30,7 +30,8 @@ typedef struct {
   int reach;
 } AgsRefineParams;
 
-/* Reads the mask, and the probability and leaf if they are there. Replaces the mask. */
+/* Reads the mask, and the probability and leaf if they are there. Replaces the mask, and
+ * extends the instances over it. */
 extern const AgsStage ags_refine_stage;
 
 G_END_DECLS

@@ -44,6 +44,10 @@ typedef struct {
   const AgsModelKind *model_kind;
   const char *bundled_model;
 
+  /* Optional: whether it reads the leaf plane of this analysis, which is then computed with the
+   * defaults if it is missing. */
+  gboolean (*reads_leaf) (const AgsAnalysis *analysis);
+
   /* Its needs are met, the area is not empty, and params, state and model are set. */
   void (*run) (const AgsJob *job);
   /* In place of run, for a stage that can fail. */

@@ -3,7 +3,6 @@
 #include "measure/regions/measure.h"
 #include "measure/regions/sums-kernels.h"
 
-#include <agriseg/leaf.h>
 #include <agriseg/regions.h>
 
 #include <string.h>
@@ -214,11 +213,6 @@ measure_mask (const AgsJob *job)
 {
   const AgsRegionsParams *params = job->params;
   AgsAnalysis *analysis = job->analysis;
-
-  if (analysis->n_classes == 1 && g_str_equal (analysis->classes[0], "lesion") &&
-      job->frame->model != AGS_FRAME_GREY)
-    ags_ensure_leaf (job, AGS_HOST_LEAF);
-
   AgsScale scale =
       ags_scale_from_pixel (params->tag_size ? 0 : params->mm_per_pixel, job->frame->pixel_aspect);
   gboolean lacks_tag = params->tag_size && !ags_scale_from_tag (job, params->tag_size, &scale);
@@ -250,6 +244,12 @@ measure_mask (const AgsJob *job)
   ags_analysis_take_findings (analysis, findings);
 }
 
+static gboolean
+has_severity (const AgsAnalysis *analysis)
+{
+  return analysis->n_classes == 1 && g_str_equal (analysis->classes[0], "lesion");
+}
+
 const AgsStage ags_regions_stage = {
   .name = "seg-regions",
   .title = "Region measurements",
@@ -262,5 +262,6 @@ const AgsStage ags_regions_stage = {
   .reports = TRUE,
   .params = regions_params,
   .params_size = sizeof (AgsRegionsParams),
+  .reads_leaf = has_severity,
   .run = measure_mask,
 };

@@ -3,7 +3,7 @@
 #include "image/components/components.h"
 #include "image/pointwise.h"
 #include "image/resize.h"
-#include <agriseg/leaf.h>
+#include "methods/lesion-evidence/evidence.h"
 #include <agriseg/regions.h>
 
 #include <string.h>

@@ -1,33 +1,15 @@
 #pragma once
 
 #include "base/kernel.h"
-#include "methods/lesion-evidence/border.h"
-#include "methods/lesion-evidence/tissue.h"
 
-#include <agriseg/judge.h>
+#include <agriseg/plane.h>
 
-typedef struct {
-  const AgsJudgeParams *params;
-  const AgsPlane *lab;
-  const AgsPlane *domain;
-  const AgsPlane *depth; /* U8: the leaf, or for pests the foliage, blurred */
-  const AgsPlane *roughness; /* U8: of the surroundings, 16 to a percent of the light */
-  const AgsPlane *saliency; /* may be NULL */
-  AgsTissue healthy;
-  AgsBorder border;
-  AgsPlane *out;
-} AgsWeighing;
+/* Sets @changed to 255 where a pixel of either picture lies, by more than noise, outside the range
+ * of the 3×3 pixels that match it in the other. @now is @before moved by (@dx, @dy). */
+AGS_DECLARE_KERNEL (void, ags_mark_changes, AgsPlane *changed, const AgsPlane *before,
+    const AgsPlane *now, int dx, int dy);
 
-/* Each writes rows of weighing->out. */
-AGS_DECLARE_KERNEL (void, ags_weigh_roughness, const AgsWeighing *weighing, int begin, int end);
-AGS_DECLARE_KERNEL (void, ags_weigh_foliage, const AgsWeighing *weighing, int begin, int end);
-AGS_DECLARE_KERNEL (void, ags_weigh_lesions, const AgsWeighing *weighing, int begin, int end);
-AGS_DECLARE_KERNEL (void, ags_weigh_pests, const AgsWeighing *weighing, int begin, int end);
+/* Moves a U8 plane by a fraction of pixels. */
+AGS_DECLARE_KERNEL (void, ags_shift_plane, AgsPlane *out, const AgsPlane *in, float dx, float dy);
 
-/* Takes @amount times @around off @strength and makes up for it, within @domain. */
-AGS_DECLARE_KERNEL (void, ags_sharpen_evidence, AgsPlane *strength, const AgsPlane *around,
-    float amount, const AgsPlane *domain);
-
-/* Raises @strength to what @around suggests, except on @foliage. */
-AGS_DECLARE_KERNEL (
-    void, ags_join_body_parts, AgsPlane *strength, const AgsPlane *around, const AgsPlane *foliage);
+AGS_DECLARE_KERNEL (void, ags_copy_where, AgsPlane *out, const AgsPlane *in, const AgsPlane *where);

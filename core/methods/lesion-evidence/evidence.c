@@ -1,128 +1,144 @@
-#include "methods/lesion-evidence/evidence-kernels.h"
+#include "methods/lesion-evidence/evidence.h"
 
-#include "image/blur.h"
-#include "image/pointwise.h"
 #include "image/resize.h"
+#include "methods/lesion-evidence/small-leaves.h"
 
-/* Sigmas of blurs, as shares of the picture's longest side. */
-#define ROUGHNESS_SIGMA 0.0078
-#define OUTLINE_SIGMA 0.015
-#define SPOT_SIGMA 0.0063
-#define BODY_SIGMA 0.018
+const AgsChoices ags_target_choices = {
+  "AgsTarget",
+  (const GEnumValue[]){
+      { AGS_TARGET_LESION, "Diseased tissue", "lesion" },
+      { AGS_TARGET_PEST, "Insects and larvae", "pest" },
+      { AGS_TARGET_AUTO, "That of the evidence upstream, or else lesions", "auto" },
+      { 0 },
+  },
+};
 
-/* A lesion stands out from the tissue around it, where a gradual change of hue does not. */
-#define LESION_SHARPENING 0.35f
+const AgsChoices ags_host_choices = {
+  "AgsHost",
+  (const GEnumValue[]){
+      { AGS_HOST_LEAF, "Leaves", "leaf" },
+      { AGS_HOST_FRUIT, "Fruit, in front of foliage or a backdrop", "fruit" },
+      { AGS_HOST_AUTO, "That of the leaf plane upstream, or else leaves", "auto" },
+      { 0 },
+  },
+};
 
-static void
-weigh_roughness (gpointer weighing, int begin, int end)
+static const AgsParam evidence_params[] = {
+  AGS_PARAM_INT (AgsEvidenceParams, analysis_size, 0, 32767, 384, AGS_ANY,
+      "The network sees at most half this many pixels squared (0 = the whole frame)"),
+  AGS_PARAM_TARGET (AgsEvidenceParams, AGS_TARGET_LESION),
+  AGS_PARAM_HOST (AgsEvidenceParams),
+  AGS_PARAM_INT (AgsEvidenceParams, closer_looks, 0, 255, 48, AGS_ANY,
+      "Most small leaves on a backdrop that the network looks at again, each on its own"),
+  AGS_PARAM_STEADINESS (AgsEvidenceParams),
+  { 0 },
+};
+
+static AgsSubject
+subject_of (const AgsAnalysis *analysis, AgsTarget target, AgsHost host)
 {
-  AGS_CALL (ags_weigh_roughness, weighing, begin, end);
+  return (AgsSubject){ target == AGS_TARGET_AUTO ? analysis->subject.target : target,
+    host == AGS_HOST_AUTO ? analysis->subject.host : host };
+}
+
+const char *
+ags_target_name (const AgsAnalysis *analysis, AgsTarget target)
+{
+  return ags_target_choices.values[subject_of (analysis, target, AGS_HOST_AUTO).target].value_nick;
 }
 
 static void
-weigh_foliage (gpointer weighing, int begin, int end)
+add_evidence (const AgsJob *job)
 {
-  AGS_CALL (ags_weigh_foliage, weighing, begin, end);
+  const AgsEvidenceParams *params = job->params;
+  AgsAnalysis *analysis = job->analysis;
+  AgsSubject subject = subject_of (analysis, params->target, params->host);
+  AgsKeyframe *keyframe = job->state;
+  int width = job->frame->width, height = job->frame->height;
+
+  ags_coarse_size (params->analysis_size, &width, &height);
+
+  const AgsPlane *rgb = ags_analysis_rgb (job->context, analysis, job->frame, width, height);
+
+  if (params->steadiness == 0 || !ags_subject_equal (keyframe->subject, subject))
+    ags_keyframe_clear (keyframe);
+
+  g_auto (AgsMotion) motion = ags_keyframe_compare (job->context, keyframe, rgb);
+  AgsEvidence evidence;
+
+  if (motion.still) {
+    evidence = ags_keyframe_recall (job->context, keyframe, &motion);
+  } else {
+    evidence = ags_infer_evidence (job->context, job->model, rgb, subject);
+    ags_look_at_small_leaves (job, subject, &evidence);
+    ags_keyframe_update (job->context, keyframe, &motion, rgb, &evidence, params->steadiness);
+    keyframe->subject = subject;
+  }
+
+  if (analysis->planes[AGS_PLANE_LEAF] && analysis->subject.host == subject.host)
+    ags_plane_unref (evidence.leaf);
+  else
+    ags_analysis_take_plane (analysis, AGS_PLANE_LEAF, evidence.leaf);
+  ags_analysis_take_plane (analysis, AGS_PLANE_EVIDENCE, evidence.probability);
+  analysis->subject = subject;
 }
 
-static void
-weigh_lesions (gpointer weighing, int begin, int end)
+const AgsStage ags_evidence_stage = {
+  .name = "lesion-evidence",
+  .title = "Lesion and pest evidence",
+  .description = "Runs a small network that tells leaf, lesion and pest from everything else",
+  .example = "seg-testsrc num-buffers=30 ! lesion-evidence ! seg-plane plane=evidence ! fakesink",
+  .provides = AGS_PART (EVIDENCE) | AGS_PART (LEAF),
+  .takes_grey = TRUE,
+  .params = evidence_params,
+  .params_size = sizeof (AgsEvidenceParams),
+  .state_size = sizeof (AgsKeyframe),
+  .clear_state = ags_keyframe_clear,
+  .model_kind = &ags_lesion_network_kind,
+  .bundled_model = "lesions.model",
+  .run = add_evidence,
+};
+
+AgsEvidenceParams
+ags_evidence_defaults (AgsTarget target, AgsHost host)
 {
-  AGS_CALL (ags_weigh_lesions, weighing, begin, end);
+  AgsEvidenceParams params;
+
+  ags_params_init (evidence_params, &params, AGS_PRESET_DEFAULT);
+  params.target = target;
+  params.host = host;
+  return params;
 }
 
-static void
-weigh_pests (gpointer weighing, int begin, int end)
+static gpointer
+load_bundled (gpointer unused)
 {
-  AGS_CALL (ags_weigh_pests, weighing, begin, end);
-}
-
-static AgsPlane *
-weigh (AgsContext *context, AgsWeighing *weighing, AgsRangeFunc rows)
-{
-  const AgsPlane *lab = weighing->lab;
-
-  weighing->out = ags_plane_new (context, AGS_U8, lab->width, lab->height);
-  ags_parallel_for (context, lab->height, ags_row_grain (lab->width), rows, weighing);
-  return weighing->out;
-}
-
-/* A wide blur is made on a reduced plane, so the cost per pixel is the same at any size. */
-static AgsPlane *
-blur (AgsContext *context, const AgsPlane *plane, double relative_sigma)
-{
-  double sigma = relative_sigma * MAX (plane->width, plane->height);
-  int step = sigma < 8 ? 1 : sigma / 2;
-  g_autoptr (AgsPlane) small = ags_plane_resize (
-      context, plane, MAX (plane->width / step, 1), MAX (plane->height / step, 1));
-  g_autoptr (AgsPlane) blurred =
-      ags_plane_blur_within (context, small, sigma / step, ceil (2 * sigma / step));
-
-  return ags_plane_resize (context, blurred, plane->width, plane->height);
-}
-
-static AgsEvidence
-find_lesion_evidence (const AgsJob *job, AgsWeighing weighing)
-{
-  AgsContext *context = job->context;
-  AgsPlane *leaf = ags_analysis_plane_at_size (
-      context, job->analysis, AGS_PLANE_LEAF, weighing.lab->width, weighing.lab->height);
-  g_autoptr (AgsPlane) depth = blur (context, leaf, OUTLINE_SIGMA);
-
-  weighing.domain = leaf;
-  weighing.depth = depth;
-  weighing.border = ags_border_describe (context, weighing.lab, leaf, 0);
-  weighing.healthy = ags_find_healthy_tissue (weighing.lab, leaf, weighing.params->host);
-
-  AgsPlane *strength = weigh (context, &weighing, weigh_lesions);
-  g_autoptr (AgsPlane) around = blur (context, strength, SPOT_SIGMA);
-
-  AGS_CALL (ags_sharpen_evidence, strength, around, LESION_SHARPENING, leaf);
-  return (AgsEvidence){ leaf, strength };
-}
-
-static AgsEvidence
-find_pest_evidence (AgsContext *context, AgsWeighing weighing)
-{
-  g_autoptr (AgsPlane) foliage = weigh (context, &weighing, weigh_foliage);
-  g_autoptr (AgsPlane) green = ags_plane_threshold (context, foliage, 128);
-  g_autoptr (AgsPlane) depth = blur (context, green, BODY_SIGMA);
-
-  weighing.depth = depth;
-  weighing.border = ags_border_describe (context, weighing.lab, NULL, AGS_MAX_BORDER_COLOURS);
-  weighing.healthy = ags_find_healthy_tissue (weighing.lab, green, AGS_HOST_LEAF);
-
-  AgsPlane *strength = weigh (context, &weighing, weigh_pests);
-  AgsPlane *everywhere = ags_plane_threshold (context, strength, 0);
-  g_autoptr (AgsPlane) body = blur (context, strength, BODY_SIGMA);
-
-  AGS_CALL (ags_join_body_parts, strength, body, foliage);
-  return (AgsEvidence){ everywhere, strength };
-}
-
-AgsEvidence
-ags_judge_weigh (const AgsJob *job, const AgsJudgeParams *params, int width, int height)
-{
-  AgsContext *context = job->context;
-
-  if (params->target == AGS_TARGET_LESION)
-    ags_ensure_leaf (job, params->host);
-
-  g_autoptr (AgsPlane) saliency =
-      ags_analysis_plane_at_size (context, job->analysis, AGS_PLANE_SALIENCY, width, height);
-  AgsWeighing weighing = { params,
-    ags_analysis_lab (context, job->analysis, job->frame, width, height), .saliency = saliency };
-  g_autoptr (AgsPlane) bends = weigh (context, &weighing, weigh_roughness);
-  g_autoptr (AgsPlane) roughness = blur (context, bends, ROUGHNESS_SIGMA);
-
-  weighing.roughness = roughness;
-  return params->target == AGS_TARGET_PEST ? find_pest_evidence (context, weighing)
-                                           : find_lesion_evidence (job, weighing);
+  return ags_stage_load_model (&ags_evidence_stage, NULL, NULL);
 }
 
 void
-ags_evidence_clear (AgsEvidence *evidence)
+ags_ensure_evidence (const AgsJob *job, const AgsEvidenceParams *params, AgsKeyframe *keyframe)
 {
-  g_clear_pointer (&evidence->domain, ags_plane_unref);
-  g_clear_pointer (&evidence->strength, ags_plane_unref);
+  static GOnce bundled = G_ONCE_INIT;
+  AgsAnalysis *analysis = job->analysis;
+  AgsKeyframe none = { 0 };
+
+  if (analysis->planes[AGS_PLANE_EVIDENCE] &&
+      ags_subject_equal (analysis->subject, subject_of (analysis, params->target, params->host)))
+    return;
+  add_evidence (&(AgsJob){ job->context, job->frame, analysis, params, keyframe ? keyframe : &none,
+      g_once (&bundled, load_bundled, NULL) });
+  ags_keyframe_clear (&none);
+}
+
+const AgsPlane *
+ags_ensure_leaf (const AgsJob *job, AgsHost host)
+{
+  if (!job->analysis->planes[AGS_PLANE_LEAF]) {
+    AgsEvidenceParams params = ags_evidence_defaults (AGS_TARGET_AUTO, host);
+
+    ags_analysis_take_plane (job->analysis, AGS_PLANE_EVIDENCE, NULL);
+    ags_ensure_evidence (job, &params, NULL);
+  }
+  return job->analysis->planes[AGS_PLANE_LEAF];
 }

@@ -1,8 +1,10 @@
+#include "methods/decision/decision.h"
+#include "methods/decision/enlarge.h"
 #include "methods/nr-segment/domains.h"
 #include "methods/nr-segment/swarm.h"
-#include "methods/segmenters/verdict.h"
 
 #include "image/components/components.h"
+#include "image/label-sums.h"
 #include "image/levels.h"
 #include "image/morphology/morphology.h"
 #include "image/pointwise.h"
@@ -13,8 +15,8 @@
 static const AgsChoices pest_choices = {
   "AgsPestSize",
   (const GEnumValue[]){
-      { AGS_PESTS_AUTO, "Whichever the picture shows", "auto" },
-      { AGS_PESTS_LARGE, "Unlike foliage and the picture's edge in colour", "large" },
+      { AGS_PESTS_AUTO, "A swarm if small things fill a picture without plants", "auto" },
+      { AGS_PESTS_LARGE, "Those that the evidence plane shows", "large" },
       { AGS_PESTS_SWARM, "Many and small, brighter or darker than what is around them", "swarm" },
       { 0 },
   },
@@ -23,8 +25,8 @@ static const AgsChoices pest_choices = {
 #define P AgsNrParams
 static const AgsParam nr_params[] = {
   AGS_PARAM_ANALYSIS_SIZE (P, 1024),
-  AGS_PARAM_CHOICE (P, target, &ags_target_choices, AGS_TARGET_PEST, AGS_ANY, "What to find"),
-  AGS_PARAM_CHOICE (P, host, &ags_host_choices, AGS_HOST_LEAF, AGS_ANY, "What the lesions lie on"),
+  AGS_PARAM_TARGET (P, AGS_TARGET_PEST),
+  AGS_PARAM_HOST (P),
   AGS_PARAM_BOOL (P, domains, TRUE, TRUE,
       "Group pixels into domains and clusters; otherwise the threshold is on single pixels"),
   AGS_PARAM_DOUBLE (P, grey_weight, 0, 1, 1.0 / 3, 1.0 / 3,
@@ -57,9 +59,8 @@ enum {
   EDGE_REACH = 2, /* the rows on either side of an edge that are around it */
 };
 
-/* For large pests, as shares of the picture's longer side and of its area. */
-#define OUTLINE_REACH 0.2
-#define LARGEST_HOLE 0.05
+/* With more leaf than this, small things in the picture are foliage and not a swarm. */
+#define PLANT_SHARE 0.05
 
 /* The pixels around the first and last edge of each column, or around all its edges. */
 static AgsPlane *
@@ -107,46 +108,13 @@ split (AgsContext *context, const AgsPlane *values, const AgsPlane *levels, cons
   return ags_plane_threshold (context, values, threshold);
 }
 
-/* Gives each pixel the mean of @levels over its cluster and, if @own_share, over its domain. */
+/* Gives each pixel the mean of @levels over the part of its cluster @within, which may be NULL. */
 static AgsPlane *
-pool (const AgsJob *job, const AgsPlane *levels, const AgsPlane *within, float own_share)
+pool (const AgsJob *job, const AgsPlane *levels, const AgsPlane *within)
 {
-  const AgsPlane *domains = job->analysis->planes[AGS_PLANE_SUPERPIXELS];
-  const AgsPlane *clusters = job->analysis->planes[AGS_PLANE_CLUSTERS];
-  typedef struct {
-    gint64 sum;
-    int area, cluster;
-  } Group;
-
   if (!((const AgsNrParams *) job->params)->domains)
     return ags_plane_ref (levels);
-
-  ags_autofree Group *of_domains = ags_new0 (job->context, Group, domains->n_labels);
-  ags_autofree guint8 *means = ags_new (job->context, guint8, domains->n_labels);
-  Group of_clusters[256] = { 0 };
-
-  for (int y = 0; y < levels->height; y++) {
-    const gint32 *domain = ags_plane_row (domains, y);
-    const guint8 *cluster = ags_plane_row (clusters, y), *level = ags_plane_row (levels, y);
-    const guint8 *inside = within ? ags_plane_row (within, y) : NULL;
-
-    for (int x = 0, width = levels->width; x < width; x++) {
-      of_domains[domain[x]].sum += level[x];
-      of_domains[domain[x]].area += !inside || inside[x];
-      of_domains[domain[x]].cluster = cluster[x];
-    }
-  }
-  for (const Group *own = of_domains; own < of_domains + domains->n_labels; own++) {
-    of_clusters[own->cluster].sum += own->sum;
-    of_clusters[own->cluster].area += own->area;
-  }
-  for (int i = 0; i < domains->n_labels; i++) {
-    const Group *own = &of_domains[i], *shared = &of_clusters[own->cluster];
-
-    means[i] = (guint8) (own_share * (float) own->sum / (float) MAX (own->area, 1) +
-        (1 - own_share) * (float) shared->sum / (float) MAX (shared->area, 1) + 0.5f);
-  }
-  return ags_plane_look_up (job->context, domains, means);
+  return ags_plane_pool (job->context, levels, job->analysis->planes[AGS_PLANE_CLUSTERS], within);
 }
 
 static AgsPlane *
@@ -154,7 +122,7 @@ find_bright_clusters (const AgsJob *job, const AgsPlane *grey)
 {
   const AgsNrParams *params = job->params;
   g_autoptr (AgsPlane) around = around_edges (job->context, grey, params->step, TRUE);
-  g_autoptr (AgsPlane) pooled = pool (job, grey, NULL, 0);
+  g_autoptr (AgsPlane) pooled = pool (job, grey, NULL);
 
   return split (job->context, pooled, grey, around);
 }
@@ -172,64 +140,51 @@ find_swarm (const AgsJob *job, const AgsPlane *contrast)
   if (!params->domains)
     return g_steal_pointer (&first);
 
-  g_autoptr (AgsPlane) shares = pool (job, first, NULL, 0);
+  g_autoptr (AgsPlane) shares = pool (job, first, NULL);
   g_autoptr (AgsPlane) weighted = ags_swarm_weigh (context, contrast, shares);
   g_autoptr (AgsPlane) likely = split (context, weighted, contrast, around);
 
   return ags_swarm_select (context, likely, contrast, params);
 }
 
-/* The judge says where there are pests, and the threshold around their edges how far they go. */
-static AgsPlane *
-outline_large_pests (const AgsJob *job, const AgsPlane *strength, const AgsPlane *pooled)
+static void
+decide (const AgsJob *job, const AgsDecisionParams *decision, const AgsPlane *rgb)
 {
-  AgsContext *context = job->context;
-  const AgsPlane *judged = job->analysis->planes[AGS_PLANE_MASK];
-  int reach = (int) ceil (OUTLINE_REACH * MAX (judged->width, judged->height));
-  g_autoptr (AgsPlane) within = ags_plane_minimum (context, judged, strength);
-  /* Around small pests, the best split may be that of the leaf from its backdrop. */
-  guint64 least = 128 * ags_plane_sum (within) / MAX (ags_plane_sum (judged), 1);
-  g_autoptr (AgsPlane) outer = ags_plane_dilate (context, judged, reach);
-  g_autoptr (AgsPlane) inner = ags_plane_erode (context, judged, reach);
-  g_autoptr (AgsPlane) around = ags_plane_difference (context, outer, inner);
-  g_autoptr (AgsPlane) above = split (context, pooled, strength, around);
-  g_autoptr (AgsPlane) possible = ags_plane_threshold (context, pooled, (int) least);
-  g_autoptr (AgsPlane) candidates = ags_plane_minimum (context, above, possible);
-  g_autoptr (AgsPlane) pests = ags_plane_reconstruct_by_dilation (context, judged, candidates);
+  g_auto (AgsPooling) pooling = ags_pooling_new (job, rgb->width, rgb->height);
+  g_autoptr (AgsPlane) pooled = NULL;
 
-  return ags_mask_fill_holes (context, pests, (int) (LARGEST_HOLE * pests->width * pests->height));
+  if (((const AgsNrParams *) job->params)->domains) {
+    g_autoptr (AgsPlane) of_clusters = pool (job, pooling.evidence, pooling.near);
+    g_autoptr (AgsPlane) of_domains = ags_plane_pool (
+        job->context, pooling.evidence, job->analysis->planes[AGS_PLANE_SUPERPIXELS], pooling.near);
+
+    pooled = ags_plane_average (job->context, of_domains, of_clusters);
+  }
+  ags_decide (job, decision, &pooling, pooled);
+  ags_enlarge_probability (job);
 }
 
-/* @contrast is NULL if no swarm is sought. */
-static void
-judge (const AgsJob *job, const AgsPlane *rgb, const AgsPlane *contrast)
+static gboolean
+shows_plants (const AgsAnalysis *analysis)
 {
-  const AgsNrParams *params = job->params;
-  AgsJudgeParams judging;
+  const AgsPlane *leaf = analysis->planes[AGS_PLANE_LEAF];
 
-  ags_params_init (ags_judge_params, &judging, AGS_PRESET_DEFAULT);
-  judging.target = params->target;
-  judging.host = params->host;
-  /* Small pests are found as a swarm. */
-  judging.specks = 0;
+  return (double) ags_plane_sum (leaf) / 255 > PLANT_SHARE * leaf->width * leaf->height;
+}
 
-  g_auto (AgsEvidence) evidence = ags_weigh_picture (job, &judging, rgb);
-  g_autoptr (AgsPlane) on_leaves = contrast ? ags_swarm_on_leaves (job, contrast, &evidence) : NULL;
+/* Where there are plants, only what lies well within them counts. */
+static AgsPlane *
+find_swarm_on_plants (const AgsJob *job, const AgsPlane *contrast)
+{
+  if (!shows_plants (job->analysis))
+    return find_swarm (job, contrast);
 
-  if (on_leaves) {
-    ags_take_verdict (job, find_swarm (job, on_leaves), ags_target_name (params->target));
-    return;
-  }
+  g_autoptr (AgsPlane) leaf = ags_analysis_plane_at_size (
+      job->context, job->analysis, AGS_PLANE_LEAF, contrast->width, contrast->height);
+  g_autoptr (AgsPlane) inner = ags_plane_erode (job->context, leaf, 1 + leaf->width / 320);
+  g_autoptr (AgsPlane) on_leaves = ags_plane_minimum (job->context, contrast, inner);
 
-  g_autoptr (AgsPlane) of_groups = pool (job, evidence.strength, evidence.domain, 0.5f);
-  g_autoptr (AgsPlane) pooled = ags_plane_average (job->context, evidence.strength, of_groups);
-
-  ags_judge_decide (job, &judging, &evidence, pooled);
-  if (params->target == AGS_TARGET_LESION)
-    ags_enlarge_verdict (job);
-  else
-    ags_take_verdict (job, outline_large_pests (job, evidence.strength, pooled),
-        ags_target_name (params->target));
+  return find_swarm (job, on_leaves);
 }
 
 static void
@@ -237,8 +192,16 @@ segment (const AgsJob *job)
 {
   const AgsNrParams *params = job->params;
   AgsContext *context = job->context;
-  const char *name = ags_target_name (params->target);
-  g_autoptr (AgsPlane) noisy = ags_reduced_picture (job, params->analysis_size, NULL);
+  const char *name = ags_target_name (job->analysis, params->target);
+  AgsDecisionParams decision;
+
+  ags_params_init (ags_decision_params, &decision, AGS_PRESET_DEFAULT);
+  decision.target = params->target;
+  decision.host = params->host;
+  if (params->judged)
+    ags_decision_prepare (job, &decision);
+
+  g_autoptr (AgsPlane) noisy = ags_reduced_picture (job, params->analysis_size);
   g_autoptr (AgsPlane) rgb =
       params->domains ? ags_plane_median (context, noisy) : ags_plane_ref (noisy);
   g_autoptr (AgsPlane) grey =
@@ -252,19 +215,19 @@ segment (const AgsJob *job)
         job->analysis, AGS_PLANE_CLUSTERS, ags_domains_cluster (context, &domains, params));
   }
   if (!params->judged) {
-    ags_take_verdict (job, find_bright_clusters (job, grey), name);
+    ags_take_enlarged_mask (job, find_bright_clusters (job, grey), name);
     return;
   }
 
-  g_autoptr (AgsPlane) contrast =
-      params->target == AGS_TARGET_PEST && params->pests != AGS_PESTS_LARGE
-      ? ags_swarm_contrast (context, grey, params)
-      : NULL;
+  gboolean may_be_swarm = job->analysis->subject.target == AGS_TARGET_PEST &&
+      (params->pests == AGS_PESTS_SWARM ||
+          (params->pests == AGS_PESTS_AUTO && !shows_plants (job->analysis)));
+  g_autoptr (AgsPlane) contrast = may_be_swarm ? ags_swarm_contrast (context, grey, params) : NULL;
 
   if (contrast && (params->pests == AGS_PESTS_SWARM || ags_is_swarm (grey, contrast)))
-    ags_take_verdict (job, find_swarm (job, contrast), name);
+    ags_take_enlarged_mask (job, find_swarm_on_plants (job, contrast), name);
   else
-    judge (job, rgb, contrast);
+    decide (job, &decision, rgb);
 }
 
 const AgsStage ags_nr_stage = {
@@ -278,5 +241,7 @@ const AgsStage ags_nr_stage = {
   .takes_grey = TRUE,
   .params = nr_params,
   .params_size = sizeof (AgsNrParams),
+  .state_size = sizeof (AgsKeyframe),
+  .clear_state = ags_keyframe_clear,
   .run = segment,
 };

@@ -12,9 +12,6 @@ enum {
   SMALLEST_SPECK = 3,
   LARGEST_SPECK = 12,
   MOST_SLENDER = 14, /* length over width */
-  SURE_EVIDENCE = AGS_EVIDENCE_UNIT * 3 / 4,
-  COLOUR_NOISE = AGS_EVIDENCE_UNIT / 16,
-  COLOUR_GAIN = 2, /* grey levels of contrast for a sample of evidence */
 };
 
 static AgsPlane *
@@ -140,36 +137,4 @@ ags_swarm_weigh (AgsContext *context, const AgsPlane *contrast, const AgsPlane *
       out[x] = MIN (level[x] * (88 + share[x] / 4) / 128, 255);
   }
   return weighted;
-}
-
-AgsPlane *
-ags_swarm_on_leaves (const AgsJob *job, const AgsPlane *contrast, const AgsEvidence *evidence)
-{
-  const AgsNrParams *params = job->params;
-  AgsContext *context = job->context;
-
-  ags_ensure_leaf (job, params->host);
-
-  g_autoptr (AgsPlane) leaf = ags_analysis_plane_at_size (
-      context, job->analysis, AGS_PLANE_LEAF, contrast->width, contrast->height);
-  g_autoptr (AgsPlane) inner = ags_plane_erode (context, leaf, 1 + leaf->width / 320);
-  g_autoptr (AgsPlane) on_leaf = ags_plane_minimum (context, evidence->strength, inner);
-  guint64 area = ags_plane_sum (inner) / 255;
-  int ordinary = (int) (ags_plane_sum (on_leaf) * 3 / 2 / MAX (area, 1)) + COLOUR_NOISE;
-  g_autoptr (AgsPlane) unusual = ags_plane_threshold (
-      context, evidence->strength, CLAMP (ordinary, SURE_EVIDENCE / 2, SURE_EVIDENCE));
-  g_autoptr (AgsPlane) thick = ags_plane_erode (context, unusual, largest_radius (leaf, params));
-  guint8 table[256];
-
-  if (!area || ags_plane_sum (thick))
-    return NULL;
-
-  /* A pest may differ from the leaf in colour only. */
-  for (int level = 0; level < 256; level++)
-    table[level] = CLAMP (COLOUR_GAIN * (level - ordinary), 0, 255);
-
-  g_autoptr (AgsPlane) of_colour = ags_plane_look_up (context, evidence->strength, table);
-  g_autoptr (AgsPlane) either = ags_plane_maximum (context, contrast, of_colour);
-
-  return ags_plane_minimum (context, either, inner);
 }

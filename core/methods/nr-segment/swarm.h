@@ -18,7 +18,3 @@ G_GNUC_INTERNAL AgsPlane *ags_swarm_select (AgsContext *context, const AgsPlane 
  */
 G_GNUC_INTERNAL AgsPlane *ags_swarm_weigh (
     AgsContext *context, const AgsPlane *contrast, const AgsPlane *shares);
-
-/* The contrast on the leaves, if there are leaves and no pest too thick for a swarm; or NULL. */
-G_GNUC_INTERNAL AgsPlane *ags_swarm_on_leaves (
-    const AgsJob *job, const AgsPlane *contrast, const AgsEvidence *evidence);

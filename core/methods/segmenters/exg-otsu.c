@@ -1,5 +1,6 @@
+#include "methods/decision/decision.h"
+#include "methods/decision/enlarge.h"
 #include "methods/segmenters/index.h"
-#include "methods/segmenters/verdict.h"
 
 #include "image/components/components.h"
 #include "image/levels.h"
@@ -29,8 +30,8 @@ static const AgsParam exg_otsu_params[] = {
   AGS_PARAM_INT (AgsExgOtsuParams, splits, 1, 15, 4, 1,
       "Number of thresholds; each further one splits the lowest class again"),
   AGS_PARAM_DOUBLE (AgsExgOtsuParams, largest_hole, 0, 1, 0.01, 0.01,
-      "Largest hole that is filled in an unjudged target, as a share of the picture"),
-  AGS_PARAM_GROUP (AgsExgOtsuParams, judge, ags_judge_params),
+      "Largest hole that is filled in the target, without judged, as a share of the picture"),
+  AGS_PARAM_GROUP (AgsExgOtsuParams, judge, ags_decision_params),
   { 0 },
 };
 
@@ -74,34 +75,38 @@ segment (const AgsJob *job)
   const AgsExgOtsuParams *params = job->params;
   AgsContext *context = job->context;
   gboolean judged = params->judged && !params->vegetation;
-  g_autoptr (AgsPlane) rgb =
-      ags_reduced_picture (job, params->analysis_size, judged ? &params->judge : NULL);
-  g_autoptr (AgsPlane) levels = ags_colour_index (context, rgb, params->index);
-  g_auto (AgsEvidence) evidence = { 0 };
+
+  if (judged)
+    ags_decision_prepare (job, &params->judge);
+
+  g_autoptr (AgsPlane) rgb = ags_reduced_picture (job, params->analysis_size);
+  gboolean colourless = judged && ags_frame_is_monochrome (job->frame);
+  g_autoptr (AgsPlane) levels =
+      ags_colour_index (context, rgb, colourless ? AGS_INDEX_GREY : params->index);
+  g_autoptr (AgsPlane) domain = judged ? ags_decision_domain (job, rgb) : NULL;
   int counts[256] = { 0 };
   guint8 table[256];
 
   if (params->vegetation) {
-    ags_take_verdict (job, mask_vegetation (context, levels, params->index), "vegetation");
+    ags_take_enlarged_mask (job, mask_vegetation (context, levels, params->index), "vegetation");
     return;
   }
-  if (judged)
-    evidence = ags_judge_weigh (job, &params->judge, rgb->width, rgb->height);
-  ags_plane_count_levels (levels, evidence.domain, counts);
+  ags_plane_count_levels (levels, domain, counts);
 
   int lowest = split_levels (counts, params->splits, table);
   AgsPlane *labels = ags_plane_look_up (context, levels, table);
 
-  ags_take_clusters (job, labels, lowest + 1);
+  labels->n_labels = lowest + 1;
+  ags_analysis_take_plane (job->analysis, AGS_PLANE_CLUSTERS, labels);
   if (judged) {
-    ags_judge_clusters (job, &params->judge, &evidence, labels);
-    ags_enlarge_verdict (job);
+    ags_decide_by_labels (job, &params->judge, labels);
+    ags_enlarge_probability (job);
   } else {
     g_autoptr (AgsPlane) target = ags_plane_threshold (context, labels, MAX (lowest, 1));
     int largest_hole = (int) (params->largest_hole * rgb->width * rgb->height);
 
-    ags_take_verdict (job, ags_mask_fill_holes (context, target, largest_hole),
-        ags_target_name (params->judge.target));
+    ags_take_enlarged_mask (job, ags_mask_fill_holes (context, target, largest_hole),
+        ags_target_name (job->analysis, params->judge.target));
   }
 }
 
@@ -111,9 +116,10 @@ const AgsStage ags_exg_otsu_stage = {
   .description = "Finds lesions, or simply vegetation, with a colour index and Otsu's threshold",
   .example = "seg-testsrc num-buffers=30 ! exg-otsu ! seg-regions ! seg-overlay ! fakesink",
   .provides = AGS_PART (CLUSTERS) | AGS_PART (MASK) | AGS_PART (PROBABILITY),
+  .takes_grey = TRUE,
   .params = exg_otsu_params,
   .params_size = sizeof (AgsExgOtsuParams),
-  .state_size = sizeof (AgsJudgeMemory),
-  .clear_state = ags_judge_memory_clear,
+  .state_size = sizeof (AgsKeyframe),
+  .clear_state = ags_keyframe_clear,
   .run = segment,
 };

@@ -1,7 +1,8 @@
 #include "image/frame-kernels.h"
+#include "methods/decision/decision.h"
+#include "methods/decision/enlarge.h"
 #include "methods/segmenters/bins.h"
 #include "methods/segmenters/index-kernels.h"
-#include "methods/segmenters/verdict.h"
 
 #include "image/levels.h"
 #include "image/morphology/morphology.h"
@@ -48,7 +49,7 @@ static const AgsParam common_params[] = {
       AGS_FEATURES_GREY, "What is clustered"),
   AGS_PARAM_GROUP (AgsPixelFcmParams, fcm, fcm_params),
   AGS_PARAM_JUDGED (AgsPixelFcmParams, "the smallest cluster of the whole picture is the target"),
-  AGS_PARAM_GROUP (AgsPixelFcmParams, judge, ags_judge_params),
+  AGS_PARAM_GROUP (AgsPixelFcmParams, judge, ags_decision_params),
   { 0 },
 };
 
@@ -184,31 +185,32 @@ static void
 segment (const AgsJob *job, const AgsPixelFcmParams *params)
 {
   AgsContext *context = job->context;
-  g_autoptr (AgsPlane) rgb =
-      ags_reduced_picture (job, params->analysis_size, params->judged ? &params->judge : NULL);
-  g_autoptr (AgsPlane) plain = params->features == AGS_FEATURES_GREY || ags_is_grey (job->frame)
+
+  if (params->judged)
+    ags_decision_prepare (job, &params->judge);
+
+  g_autoptr (AgsPlane) rgb = ags_reduced_picture (job, params->analysis_size);
+  g_autoptr (AgsPlane) plain = params->features == AGS_FEATURES_GREY ||
+          job->frame->model == AGS_FRAME_GREY || ags_frame_is_monochrome (job->frame)
       ? ags_colour_index (context, rgb, AGS_INDEX_GREY)
       : ags_plane_ref (rgb);
   g_autoptr (AgsPlane) picture = params->reconstruction_radius > 0
       ? reconstruct (context, plain, params->reconstruction_radius)
       : ags_plane_ref (plain);
-  g_auto (AgsEvidence) evidence = { 0 };
-
-  if (params->judged)
-    evidence = ags_weigh_picture (job, &params->judge, rgb);
-
-  g_auto (AgsBins) bins = ags_bins_count (context, picture, evidence.domain);
+  g_autoptr (AgsPlane) domain = params->judged ? ags_decision_domain (job, rgb) : NULL;
+  g_auto (AgsBins) bins = ags_bins_count (context, picture, domain);
   g_autoptr (AgsPlane) memberships = ags_bins_cluster (context, &bins, &params->fcm);
   AgsPlane *labels =
       (params->median ? label_pixels_by_median : label_pixels) (context, &bins, memberships);
 
-  ags_take_clusters (job, labels, memberships->height);
+  labels->n_labels = memberships->height;
+  ags_analysis_take_plane (job->analysis, AGS_PLANE_CLUSTERS, labels);
   if (params->judged) {
-    ags_judge_clusters (job, &params->judge, &evidence, labels);
-    ags_enlarge_verdict (job);
+    ags_decide_by_labels (job, &params->judge, labels);
+    ags_enlarge_probability (job);
   } else {
-    ags_take_verdict (
-        job, mask_smallest_cluster (context, labels), ags_target_name (params->judge.target));
+    ags_take_enlarged_mask (job, mask_smallest_cluster (context, labels),
+        ags_target_name (job->analysis, params->judge.target));
   }
 }
 
@@ -244,8 +246,8 @@ const AgsStage ags_ifcm_stage = {
   .takes_grey = TRUE,
   .params = ifcm_params,
   .params_size = sizeof (AgsPixelFcmParams),
-  .state_size = sizeof (AgsJudgeMemory),
-  .clear_state = ags_judge_memory_clear,
+  .state_size = sizeof (AgsKeyframe),
+  .clear_state = ags_keyframe_clear,
   .run = run_ifcm,
 };
 
@@ -256,9 +258,10 @@ const AgsStage ags_frfcm_stage = {
                  "reconstruction and a median filter",
   .example = "seg-testsrc num-buffers=30 ! frfcm ! seg-regions ! seg-overlay ! fakesink",
   .provides = AGS_PART (CLUSTERS) | AGS_PART (MASK) | AGS_PART (PROBABILITY),
+  .takes_grey = TRUE,
   .params = frfcm_params,
   .params_size = sizeof (AgsPixelFcmParams),
-  .state_size = sizeof (AgsJudgeMemory),
-  .clear_state = ags_judge_memory_clear,
+  .state_size = sizeof (AgsKeyframe),
+  .clear_state = ags_keyframe_clear,
   .run = run_frfcm,
 };

@@ -1,4 +1,3 @@
 core_sources += files(
   'sffcm.c',
-  'superpixel-sums.c',
 )

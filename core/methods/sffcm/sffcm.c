@@ -1,8 +1,8 @@
-#include "methods/sffcm/superpixel-sums.h"
-
 #include "image/lab.h"
+#include "image/label-sums.h"
 #include "image/levels.h"
 #include "learn/fcm/fcm.h"
+#include "methods/decision/decision.h"
 #include <agriseg/sffcm.h>
 
 /* What a step of L counts for, beside a step of a or b over L + 16. */
@@ -24,19 +24,17 @@ static const AgsParam sffcm_params[] = {
       "own"),
   AGS_PARAM_JUDGED (AgsSffcmParams, "the least green cluster is the target"),
   AGS_PARAM_BOOL (AgsSffcmParams, pooled, TRUE, AGS_ANY,
-      "Judge superpixels and their clusters; otherwise single pixels, for comparison"),
+      "Pool the evidence over superpixels and their clusters; otherwise take single pixels"),
   AGS_PARAM_DOUBLE (AgsSffcmParams, cluster_weight, 0, 1, 0.27, AGS_ANY,
       "Share of a superpixel's evidence that comes from its clusters"),
-  AGS_PARAM_DOUBLE (AgsSffcmParams, background_penalty, 0, 10, 0.55, AGS_ANY,
-      "How much it counts against a cluster to lie outside the leaf"),
-  AGS_PARAM_GROUP (AgsSffcmParams, judge, ags_judge_params),
+  AGS_PARAM_GROUP (AgsSffcmParams, judge, ags_decision_params),
   { 0 },
 };
 
 /* Each superpixel's mean colour in Lab, as a point. When judged, a and b are divided by L + 16, so
  * that shade makes no clusters of its own. */
 static AgsPlane *
-describe (AgsContext *context, const AgsSuperpixel *superpixels, int count, gboolean judged)
+describe (AgsContext *context, const AgsLabelSum *superpixels, int count, gboolean judged)
 {
   g_autoptr (AgsPlane) colours = ags_plane_new_channels (context, AGS_F32, count, 1, 3);
   AgsPlane *points = ags_plane_new (context, AGS_F32, count, 3);
@@ -45,7 +43,7 @@ describe (AgsContext *context, const AgsSuperpixel *superpixels, int count, gboo
     float *mean = ags_plane_channel_row (colours, 0, c);
 
     for (int i = 0; i < count; i++)
-      mean[i] = (float) superpixels[i].colour[c] / MAX (superpixels[i].area, 1);
+      mean[i] = (float) superpixels[i].sums[c] / MAX (superpixels[i].area, 1);
   }
   ags_plane_convert_to_lab (colours);
   for (int c = 0; c < 3; c++) {
@@ -66,42 +64,36 @@ pull_of (const AgsPlane *memberships, int point, int cluster)
   return membership * membership;
 }
 
-/* A superpixel's evidence is its own and that of its clusters. It is less if those lie mostly
- * outside the leaf, as soil seen through a gap does. */
-static void
-pool_evidence (const AgsSuperpixel *superpixels, const AgsPlane *memberships,
-    const AgsSffcmParams *params, guint8 *pooled)
+/* Each pixel gets the evidence of its superpixel, mixed with that of the superpixel's clusters. */
+static AgsPlane *
+pool_evidence (const AgsJob *job, const AgsPooling *pooling, const AgsPlane *memberships)
 {
-  float evidence[AGS_FCM_MAX_CLUSTERS], outside[AGS_FCM_MAX_CLUSTERS];
+  const AgsSffcmParams *params = job->params;
+  const AgsPlane *labels = job->analysis->planes[AGS_PLANE_SUPERPIXELS];
+  ags_autofree AgsLabelSum *near =
+      ags_sum_labels (job->context, pooling->evidence, labels, pooling->near);
+  ags_autofree guint8 *pooled = ags_new0 (job->context, guint8, labels->n_labels);
+  float sums[AGS_FCM_MAX_CLUSTERS] = { 0 }, areas[AGS_FCM_MAX_CLUSTERS] = { 0 };
 
-  for (int k = 0; k < memberships->height; k++) {
-    float sum = 0, inside = 1e-6f, area = 1e-6f;
-
-    for (int i = 0; i < memberships->width; i++) {
-      float pull = pull_of (memberships, i, k);
-
-      sum += pull * superpixels[i].evidence;
-      inside += pull * superpixels[i].inside;
-      area += pull * superpixels[i].area;
+  for (int i = 0; i < labels->n_labels; i++) {
+    for (int k = 0; near[i].area && k < memberships->height; k++) {
+      sums[k] += pull_of (memberships, i, k) * near[i].sums[0];
+      areas[k] += pull_of (memberships, i, k) * near[i].area;
     }
-    evidence[k] = sum / inside;
-    outside[k] = 1 - inside / area;
   }
-  for (int i = 0; i < memberships->width; i++) {
-    float own = (float) superpixels[i].evidence / MAX (superpixels[i].inside, 1);
-    float shared = 0, background = 0, total = 0;
+  for (int i = 0; i < labels->n_labels; i++) {
+    if (!near[i].area)
+      continue;
+
+    float own = (float) near[i].sums[0] / near[i].area, shared = 0, total = 0;
 
     for (int k = 0; k < memberships->height; k++) {
-      float pull = pull_of (memberships, i, k);
-
-      shared += pull * evidence[k];
-      background += pull * outside[k];
-      total += pull;
+      shared += pull_of (memberships, i, k) * sums[k] / MAX (areas[k], 1e-6f);
+      total += pull_of (memberships, i, k);
     }
-    own += (shared / total - own) * params->cluster_weight;
-    own *= 1 - params->background_penalty * background / total;
-    pooled[i] = CLAMP (own, 0, 255);
+    pooled[i] = (guint8) (own + (shared / total - own) * params->cluster_weight + 0.5);
   }
+  return ags_plane_look_up (job->context, labels, pooled);
 }
 
 static int
@@ -122,14 +114,13 @@ run (const AgsJob *job)
   AgsContext *context = job->context;
   const AgsPlane *labels = job->analysis->planes[AGS_PLANE_SUPERPIXELS];
   int width = labels->width, height = labels->height, count = labels->n_labels;
-  g_auto (AgsEvidence) evidence = { 0 };
   AgsFcmParams fcm = params->fcm;
 
   if (params->judged)
-    evidence = ags_judge_weigh (job, &params->judge, width, height);
+    ags_decision_prepare (job, &params->judge);
 
-  ags_autofree AgsSuperpixel *superpixels = ags_sum_superpixels (context, labels,
-      ags_analysis_rgb (context, job->analysis, job->frame, width, height), &evidence);
+  ags_autofree AgsLabelSum *superpixels = ags_sum_labels (
+      context, ags_analysis_rgb (context, job->analysis, job->frame, width, height), labels, NULL);
   g_autoptr (AgsPlane) points = describe (context, superpixels, count, params->judged);
   ags_autofree float *weights = ags_new (context, float, count);
   ags_autofree guint8 *table = ags_new (context, guint8, count);
@@ -149,13 +140,13 @@ run (const AgsJob *job)
   cluster_plane->n_labels = fcm.clusters;
   ags_analysis_take_plane (job->analysis, AGS_PLANE_CLUSTERS, cluster_plane);
   if (params->judged) {
-    pool_evidence (superpixels, memberships, params, table);
+    g_auto (AgsPooling) pooling = ags_pooling_new (job, width, height);
+    g_autoptr (AgsPlane) pooled =
+        params->pooled ? pool_evidence (job, &pooling, memberships) : NULL;
 
-    g_autoptr (AgsPlane) pooled = ags_plane_look_up (context, labels, table);
-
-    ags_judge_decide (job, &params->judge, &evidence, params->pooled ? pooled : evidence.strength);
+    ags_decide (job, &params->judge, &pooling, pooled);
   } else {
-    const char *name = ags_target_name (params->judge.target);
+    const char *name = ags_target_name (job->analysis, params->judge.target);
     guint8 chosen[AGS_FCM_MAX_CLUSTERS] = { 0 };
 
     chosen[least_green (&clusters, fcm.clusters)] = 255;
@@ -172,9 +163,10 @@ const AgsStage ags_sffcm_stage = {
              "! seg-plane plane=clusters ! fakesink",
   .provides = AGS_PART (CLUSTERS) | AGS_PART (MASK) | AGS_PART (PROBABILITY),
   .needs = AGS_PART (SUPERPIXELS),
+  .takes_grey = TRUE,
   .params = sffcm_params,
   .params_size = sizeof (AgsSffcmParams),
-  .state_size = sizeof (AgsJudgeMemory),
-  .clear_state = ags_judge_memory_clear,
+  .state_size = sizeof (AgsKeyframe),
+  .clear_state = ags_keyframe_clear,
   .run = run,
 };

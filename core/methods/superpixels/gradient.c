@@ -89,7 +89,7 @@ add_gradient (const AgsJob *job)
   AgsContext *context = job->context;
   int width = job->frame->width, height = job->frame->height;
 
-  ags_fit_size (params->analysis_size, &width, &height);
+  ags_coarse_size (params->analysis_size, &width, &height);
 
   int grain = MAX (ags_row_grain (width), 30), n_pieces = (height + grain - 1) / grain;
   g_autoptr (AgsPlane) smooth = ags_plane_blur_within (context,
@@ -122,6 +122,7 @@ const AgsStage ags_gradient_stage = {
   .description = "Measures the strength of colour edges in CIE Lab",
   .example = "seg-testsrc num-buffers=30 ! lab-gradient ! seg-plane plane=gradient ! fakesink",
   .provides = AGS_PART (GRADIENT),
+  .takes_grey = TRUE,
   .params = gradient_params,
   .params_size = sizeof (AgsGradientParams),
   .run = add_gradient,

@@ -142,6 +142,7 @@ const AgsStage ags_mmgr_stage = {
              "plane=superpixels ! fakesink",
   .provides = AGS_PART (SUPERPIXELS),
   .needs = AGS_PART (GRADIENT),
+  .takes_grey = TRUE,
   .params = mmgr_params,
   .params_size = sizeof (AgsMmgrParams),
   .run = add_superpixels,

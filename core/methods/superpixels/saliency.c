@@ -169,7 +169,7 @@ add_saliency (const AgsJob *job)
   AgsContext *context = job->context;
   int width = job->frame->width, height = job->frame->height, size = params->spectrum_size & ~1;
 
-  ags_fit_size (params->analysis_size, &width, &height);
+  ags_coarse_size (params->analysis_size, &width, &height);
 
   g_autoptr (AgsPlane) grey = grey_square (
       context, ags_analysis_rgb (context, job->analysis, job->frame, width, height), size);
@@ -195,6 +195,7 @@ const AgsStage ags_saliency_stage = {
   .description = "Finds what stands out in the picture, from the residual of its log spectrum",
   .example = "seg-testsrc num-buffers=30 ! spectral-residual ! seg-plane plane=saliency ! fakesink",
   .provides = AGS_PART (SALIENCY),
+  .takes_grey = TRUE,
   .params = saliency_params,
   .params_size = sizeof (AgsSaliencyParams),
   .run = add_saliency,

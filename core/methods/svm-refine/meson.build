@@ -1,5 +1,6 @@
 core_sources += files(
   'boundary.c',
+  'instances.c',
   'refine.c',
   'tile.c',
 )

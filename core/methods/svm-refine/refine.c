@@ -1,5 +1,6 @@
 #include "image/resize-kernels.h"
 #include "methods/svm-refine/boundary.h"
+#include "methods/svm-refine/instances.h"
 #include "methods/svm-refine/tile.h"
 
 #include "image/blur.h"
@@ -31,7 +32,7 @@ static const AgsChoices colour_choices = {
 
 #define P AgsRefineParams
 static const AgsParam refine_params[] = {
-  AGS_PARAM_ANALYSIS_SIZE (P, 640),
+  AGS_PARAM_ANALYSIS_SIZE (P, 1280),
   AGS_PARAM_SEED (P),
   AGS_PARAM_INT (
       P, inner_margin, 0, 64, 0, 2, "Target samples lie this many coarse pixels inside the mask"),
@@ -61,9 +62,6 @@ static const AgsParam refine_params[] = {
   { 0 },
 };
 #undef P
-
-/* In coarse pixels: rounds off the steps between superpixels. */
-#define PRIOR_SIGMA 1.1
 
 enum {
   BLOCK = 32, /* the columns that are skipped or classified together */
@@ -185,7 +183,7 @@ make_prior (const AgsJob *job, const AgsPlane *target)
   g_autoptr (AgsPlane) probability = ags_analysis_plane_at_size (
       job->context, job->analysis, AGS_PLANE_PROBABILITY, target->width, target->height);
   g_autoptr (AgsPlane) soft = probability
-      ? ags_plane_blur (job->context, probability, PRIOR_SIGMA)
+      ? ags_plane_ref (probability)
       : ags_plane_blur (job->context, target, params->reach / 2.0);
 
   return ags_plane_minimum (job->context, soft, reach);
@@ -291,10 +289,15 @@ run (const AgsJob *job)
   g_autoptr (AgsPlane) target = ags_plane_threshold (job->context, coarse, 1);
   g_autoptr (AgsPlane) refined = refine (job, target);
 
-  ags_analysis_take_mask (analysis,
-      analysis->n_classes > 1 ? restore_classes (job, refined, coarse, target)
-                              : g_steal_pointer (&refined),
-      analysis->classes, analysis->n_classes);
+  AgsPlane *mask = analysis->n_classes > 1 ? restore_classes (job, refined, coarse, target)
+                                           : g_steal_pointer (&refined);
+
+  /* The objects are the same ones, so they keep their probability and their labels. */
+  if (analysis->planes[AGS_PLANE_INSTANCES])
+    ags_analysis_take_plane (analysis, AGS_PLANE_INSTANCES,
+        ags_extend_instances (job->context, analysis->planes[AGS_PLANE_INSTANCES], mask));
+  ags_analysis_take_plane (analysis, AGS_PLANE_MASK, mask);
+  ags_analysis_take_findings (analysis, NULL);
 }
 
 const AgsStage ags_refine_stage = {

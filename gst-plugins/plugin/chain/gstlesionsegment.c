@@ -1,5 +1,6 @@
-/* The five stages in a bin. The properties that users set on the chain as a whole are the bin's;
- * any other is reached through its child, as in `lesion-segment sffcm::clusters=6`. */
+/* The network and the five stages in a bin. The properties that users set on the chain as a whole
+ * are the bin's; any other is reached through its child, as in `lesion-segment sffcm::clusters=6`.
+ */
 #include "base/gstagrisegcommon.h"
 #include "base/gstagrisegpresets.h"
 #include "base/gstagrisegproperties.h"
@@ -16,9 +17,9 @@ static const struct {
   const char *name;
   const AgsStage *first, *last;
 } stage_properties[] = {
-  { "analysis-size", &ags_gradient_stage, &ags_saliency_stage },
-  { "target", &ags_sffcm_stage, &ags_sffcm_stage },
-  { "host", &ags_sffcm_stage, &ags_sffcm_stage },
+  { "analysis-size", &ags_evidence_stage, &ags_saliency_stage },
+  { "target", &ags_evidence_stage, &ags_evidence_stage },
+  { "host", &ags_evidence_stage, &ags_evidence_stage },
   { "certainty", &ags_sffcm_stage, &ags_sffcm_stage },
   { "seed", &ags_refine_stage, &ags_refine_stage },
 };
@@ -167,11 +168,12 @@ gst_lesion_segment_class_init (GstLesionSegmentClass *klass)
   install_forwarded_properties (G_OBJECT_CLASS (klass));
 
   gst_agriseg_element_class_describe (klass, "Lesion and pest segmenter", "Filter/Analyzer/Video",
-      "Finds lesions or pests with lab-gradient, spectral-residual, mmgr-watershed, sffcm and "
+      "Finds lesions or pests with lesion-evidence, lab-gradient, spectral-residual, "
+      "mmgr-watershed, sffcm and "
       "svm-refine",
       "seg-testsrc num-buffers=30 ! lesion-segment ! seg-regions ! seg-overlay ! fakesink");
-  gst_agriseg_element_class_add_pad (klass, GST_PAD_SINK, GST_AGRISEG_COLOUR_CAPS);
-  gst_agriseg_element_class_add_pad (klass, GST_PAD_SRC, GST_AGRISEG_COLOUR_CAPS);
+  gst_agriseg_element_class_add_pad (klass, GST_PAD_SINK, GST_AGRISEG_VIDEO_CAPS);
+  gst_agriseg_element_class_add_pad (klass, GST_PAD_SRC, GST_AGRISEG_VIDEO_CAPS);
 }
 
 GST_ELEMENT_REGISTER_DEFINE (

@@ -21,6 +21,7 @@ static const AgsChoices plane_choices = {
       { AGS_PLANE_SUPERPIXELS, "A grey for each superpixel", "superpixels" },
       { AGS_PLANE_CLUSTERS, "A grey for each cluster", "clusters" },
       { AGS_PLANE_LEAF, "255 on leaves", "leaf" },
+      { AGS_PLANE_EVIDENCE, "255 where the network is certain of a lesion or pest", "evidence" },
       { AGS_PLANE_PROBABILITY, "255 where a target is certain", "probability" },
       { AGS_PLANE_MASK, "255 on targets, or 1, 2, ... for several classes", "mask" },
       { AGS_PLANE_INSTANCES, "A grey for each object", "instances" },

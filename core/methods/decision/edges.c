@@ -1,6 +1,6 @@
 /* A threshold takes a pixel that a strong target barely touches. But a reduced pixel's colour is a
  * plain mixture of those on either side of it, which tells where in it the edge lies. */
-#include "methods/segmenters/edges.h"
+#include "methods/decision/edges.h"
 
 #include <math.h>
 #include <string.h>
