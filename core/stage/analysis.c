@@ -194,6 +194,5 @@ ags_analysis_restrict (AgsContext *context, AgsAnalysis *analysis, AgsRect area)
   ags_analysis_take_findings (analysis, NULL);
   analysis->area = part;
   if (detections && part.width > 0)
-    ags_analysis_take_detections (context, analysis, ags_detections_scale (detections, 1, 1),
-        analysis->classes, analysis->n_classes);
+    ags_analysis_replace_detections (context, analysis, ags_detections_scale (detections, 1, 1));
 }

@@ -51,11 +51,9 @@ ags_analysis_keep_within (
 
   /* A detection is kept or dropped whole. */
   GArray *kept = ags_detections_new ();
-  AgsFindings *findings = g_steal_pointer (&analysis->findings);
 
   for (guint i = 0; i < detections->len; i++)
     if (is_centred_in_any (g_array_index (detections, AgsDetected, i).box, boxes, n_boxes))
       ags_detections_append (kept, &g_array_index (detections, AgsDetected, i));
-  ags_analysis_take_detections (context, analysis, kept, analysis->classes, analysis->n_classes);
-  analysis->findings = findings;
+  ags_analysis_replace_detections (context, analysis, kept);
 }

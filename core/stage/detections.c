@@ -130,3 +130,15 @@ ags_analysis_take_detections (AgsContext *context, AgsAnalysis *analysis, GArray
   }
   analysis->detections = detections;
 }
+
+void
+ags_analysis_replace_detections (AgsContext *context, AgsAnalysis *analysis, GArray *detections)
+{
+  AgsPlane *probability = g_steal_pointer (&analysis->planes[AGS_PLANE_PROBABILITY]);
+  AgsFindings *findings = g_steal_pointer (&analysis->findings);
+
+  ags_analysis_take_detections (
+      context, analysis, detections, analysis->classes, analysis->n_classes);
+  analysis->planes[AGS_PLANE_PROBABILITY] = probability;
+  analysis->findings = findings;
+}

@@ -8,9 +8,11 @@
 #define GST_AGRISEG_FOR_EACH_ELEMENT(X) \
   X (seg_depth) \
   X (seg_export) \
+  X (seg_import) \
   X (seg_overlay) \
   X (seg_plane) \
-  X (seg_testsrc)
+  X (seg_testsrc) \
+  X (seg_track)
 /* clang-format on */
 
 #define GST_AGRISEG_DECLARE_ELEMENT(name) GST_ELEMENT_REGISTER_DECLARE (name);

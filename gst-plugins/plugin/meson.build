@@ -15,20 +15,30 @@ plugin_sources = files(
   'depth/gstsegdepth.c',
   'export/gstsegexport.c',
   'gstagriseg.c',
+  'import/finds.c',
+  'import/gstsegimport.c',
   'overlay/captions.c',
   'overlay/gstsegoverlay.c',
   'overlay/lettering.c',
   'overlay/overlay.c',
+  'place/gstagrisegplace.c',
+  'place/gstagrisegtags.c',
+  'place/route.c',
   'plane/gstsegplane.c',
   'testsrc/canvas.c',
   'testsrc/gstsegtestsrc.c',
   'testsrc/scene.c',
   'testsrc/things.c',
+  'track/gstsegtrack.c',
 )
 if gst_analytics_dep.found()
   plugin_sources += files('base/gstagriseganalytics.c')
+  if gst_video_dep.version().version_compare('>= 1.26')
+    plugin_sources += files('import/masks.c')
+  endif
 endif
 plugin_deps = [
+  dependency('expat'),
   dependency('pangocairo'),
   agriseg_private_dep,
   gst_agriseg_dep,

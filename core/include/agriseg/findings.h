@@ -63,7 +63,7 @@ typedef struct {
 typedef struct {
   gint64 track;
   gboolean counted;
-  gboolean ended; /* it will not be reported again */
+  gboolean ended; /* nothing that follows adds to its answer */
 } AgsTrackUpdate;
 
 /* Why a frame's figures are doubtful. */

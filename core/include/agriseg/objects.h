@@ -45,7 +45,8 @@ AgsObjects *ags_objects_new (AgsObjectFunc func, gpointer data);
 /* Forgets the tracks that have not ended. */
 void ags_objects_free (AgsObjects *objects);
 
-/* Takes the next record of a stream that a tracker has seen. */
+/* Takes the next record of a stream that a tracker has seen. Its columns must last until the
+ * stream is finished. */
 void ags_objects_add (AgsObjects *objects, const AgsRecord *record);
 
 /* Ends every track, in the order of their numbers. Another stream may follow. */
@@ -54,7 +55,6 @@ void ags_objects_finish (AgsObjects *objects);
 /* As for a record; the header of the CSV is AGS_TABLE_OBJECTS's. */
 void ags_object_append_json (const AgsObject *object, GString *out);
 void ags_object_append_csv (const AgsObject *object, GString *out);
-void ags_object_append_geojson (const AgsObject *object, GString *out);
 void ags_object_visit (const AgsObject *object, AgsValueFunc func, gpointer data);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (AgsObjects, ags_objects_free)

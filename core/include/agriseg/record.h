@@ -51,14 +51,6 @@ void ags_record_append_csv_header (AgsTable table, GString *out);
 /* The record's rows, of which there may be none. */
 void ags_record_append_csv (const AgsRecord *record, AgsTable table, GString *out);
 
-/* What the GeoJSON features of a table stand between. */
-#define AGS_GEOJSON_HEADER "{\"type\":\"FeatureCollection\",\"features\":["
-#define AGS_GEOJSON_FOOTER "\n]}\n"
-
-/* A feature for each of the record's rows, with the CSV's columns as its properties. Each starts
- * with a comma, which the caller leaves out before a collection's first. */
-void ags_record_append_geojson (const AgsRecord *record, AgsTable table, GString *out);
-
 /* A cell, quoted if need be. What a spreadsheet would take for a formula gets an apostrophe. */
 void ags_csv_append_text (GString *out, const char *text);
 

@@ -1,4 +1,4 @@
-/* Follows regions from frame to frame, and counts each object once. */
+/* Follows regions and leaves from frame to frame, and counts each object once. */
 #pragma once
 
 #include <agriseg/stage.h>
@@ -19,9 +19,16 @@ typedef struct {
   double reach, memory;
   AgsCountingLine line;
   double line_position;
+  int brief_view;
 } AgsTrackParams;
 
-/* Sets each region's track and the findings' count. Give it the same state for every frame. */
+/* Sets the track of each region and leaf, and the findings' counts. Give it the same state for
+ * every frame. */
 extern const AgsStage ags_track_stage;
+
+/* Makes the counts in the stage's @state start again from 0, with the next frame. Every counted
+ * track is reported as ended then; what is still in view keeps its number, and is not counted
+ * again. */
+void ags_track_reset_count (gpointer state);
 
 G_END_DECLS

@@ -89,3 +89,10 @@ G_GNUC_INTERNAL void ags_write_object_row (const AgsObject *object, const AgsRow
 
 /* A flag, integer or number, as JSON and CSV both spell it. */
 G_GNUC_INTERNAL void ags_append_numeric (GString *out, const AgsValue *value);
+
+/* A line of GeoJSON for each row, with the columns as its properties. *@has_feature tells whether
+ * one has been written before, which a comma must then follow. */
+G_GNUC_INTERNAL void ags_record_append_features (
+    const AgsRecord *record, AgsTable table, gboolean *has_feature, GString *out);
+G_GNUC_INTERNAL void ags_object_append_features (
+    const AgsObject *object, gboolean *has_feature, GString *out);

@@ -8,6 +8,7 @@ typedef struct {
   GString *out;
   gboolean needs_comma;
   guint lists; /* a stack of bits: whether each open container is a list */
+  gboolean *has_feature;
 } Writer;
 
 static void
@@ -101,7 +102,10 @@ begin_feature (const AgsLocation *location, gpointer data)
 {
   Writer *writer = data;
 
-  g_string_append (writer->out, ",\n{\"type\":\"Feature\",\"geometry\":");
+  if (*writer->has_feature)
+    g_string_append_c (writer->out, ',');
+  *writer->has_feature = TRUE;
+  g_string_append (writer->out, "{\"type\":\"Feature\",\"geometry\":");
   if (isnan (location->latitude)) {
     g_string_append (writer->out, "null");
   } else {
@@ -118,19 +122,24 @@ begin_feature (const AgsLocation *location, gpointer data)
 static void
 end_feature (gpointer data)
 {
-  g_string_append (((Writer *) data)->out, "}}");
+  g_string_append (((Writer *) data)->out, "}}\n");
 }
 
 void
-ags_record_append_geojson (const AgsRecord *record, AgsTable table, GString *out)
+ags_record_append_features (
+    const AgsRecord *record, AgsTable table, gboolean *has_feature, GString *out)
 {
+  Writer writer = { out, .has_feature = has_feature };
+
   ags_write_rows (
-      record, table, &(AgsRowWriter){ begin_feature, write_value, end_feature, &(Writer){ out } });
+      record, table, &(AgsRowWriter){ begin_feature, write_value, end_feature, &writer });
 }
 
 void
-ags_object_append_geojson (const AgsObject *object, GString *out)
+ags_object_append_features (const AgsObject *object, gboolean *has_feature, GString *out)
 {
+  Writer writer = { out, .has_feature = has_feature };
+
   ags_write_object_row (
-      object, &(AgsRowWriter){ begin_feature, write_value, end_feature, &(Writer){ out } });
+      object, &(AgsRowWriter){ begin_feature, write_value, end_feature, &writer });
 }

@@ -1,5 +1,6 @@
 core_sources += files(
   'csv.c',
+  'export.c',
   'fields.c',
   'json.c',
   'number.c',

@@ -1,5 +1,6 @@
 core_sources += files(
   'describe.c',
+  'detected.c',
   'instances.c',
   'leaves.c',
   'outline.c',

@@ -1,5 +1,6 @@
 /* The stage: which blobs of the mask become regions. */
 #include "image/levels.h"
+#include "measure/regions/detected.h"
 #include "measure/regions/measure.h"
 #include "measure/regions/sums-kernels.h"
 
@@ -59,7 +60,7 @@ filter_by_size (
   for (int i = 0; i < blobs->n_blobs; i++) {
     int area = blobs->blobs[i].area;
 
-    rejected[i] = area < params->min_area || (params->max_area && area > params->max_area);
+    rejected[i] = !job->analysis->detections && ags_area_is_rejected (params, area);
     any |= rejected[i];
     area_left += rejected[i] ? 0 : area;
   }
@@ -136,6 +137,8 @@ list_regions (const AgsJob *job, const AgsScale *scale, const AgsComponents *blo
     region->leaf = leaf_ids[i];
   }
   ags_describe_regions (job, scale, blobs, ids, findings);
+  if (job->analysis->detections)
+    ags_detected_restore (job->analysis, ids, findings);
 }
 
 static void
@@ -213,6 +216,10 @@ measure_mask (const AgsJob *job)
 {
   const AgsRegionsParams *params = job->params;
   AgsAnalysis *analysis = job->analysis;
+
+  if (analysis->detections)
+    ags_detected_filter (job);
+
   AgsScale scale =
       ags_scale_from_pixel (params->tag_size ? 0 : params->mm_per_pixel, job->frame->pixel_aspect);
   gboolean lacks_tag = params->tag_size && !ags_scale_from_tag (job, params->tag_size, &scale);
@@ -233,6 +240,8 @@ measure_mask (const AgsJob *job)
   if (analysis->n_classes > 1 && !isnan (findings->severity))
     share_severity (analysis, &scale, mask, blobs, rejected, findings);
 
+  if (analysis->detections)
+    ags_detected_replace_blobs (job, &blobs, &rejected, &leaf_ids);
   if (blobs)
     list_regions (job, &scale, blobs, rejected, leaf_ids, findings);
   else

@@ -1,6 +1,8 @@
 core_sources += files(
   'camera.c',
   'match.c',
+  'objects.c',
+  'track-set.c',
   'track.c',
   'tracker.c',
 )

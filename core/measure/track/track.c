@@ -13,15 +13,14 @@
 #define VELOCITY_DECAY 0.95
 
 AgsSighting
-ags_sighting_of (const AgsRegion *region, AgsRect view)
+ags_sighting_of (AgsRect box, const char *class_name, AgsRect view)
 {
-  AgsRect box = region->box;
   int right = box.x + box.width, bottom = box.y + box.height;
 
   return (AgsSighting){
     { box.x, right, box.x <= view.x, right >= view.x + view.width },
     { box.y, bottom, box.y <= view.y, bottom >= view.y + view.height },
-    region->class_name,
+    class_name,
   };
 }
 
@@ -93,12 +92,21 @@ ags_track_scale (AgsTrack *track, double x_scale, double y_scale)
   map_span (&track->expected.x, x_scale, 0);
   map_span (&track->expected.y, y_scale, 0);
   track->velocity = (AgsPoint){ track->velocity.x * x_scale, track->velocity.y * y_scale };
+  track->anchor = (AgsPoint){ track->anchor.x * x_scale, track->anchor.y * y_scale };
+  track->drift = (AgsPoint){ track->drift.x * x_scale, track->drift.y * y_scale };
 }
 
 static double
 length_of (AgsPoint vector)
 {
   return sqrt (vector.x * vector.x + vector.y * vector.y);
+}
+
+AgsPoint
+ags_track_step (const AgsTrack *track, AgsPoint shift)
+{
+  return (AgsPoint){ track->parallax * shift.x + track->velocity.x,
+    track->parallax * shift.y + track->velocity.y };
 }
 
 void
@@ -111,9 +119,7 @@ ags_track_predict (AgsTrack *track, AgsPoint shift, AgsRect view)
 
     *velocity = (AgsPoint){ velocity->x * decay, velocity->y * decay };
   }
-  ags_track_move (track,
-      (AgsPoint){
-          track->parallax * shift.x + velocity->x, track->parallax * shift.y + velocity->y });
+  ags_track_move (track, ags_track_step (track, shift));
   track->unseen_shift.x += shift.x;
   track->unseen_shift.y += shift.y;
   track->doubt +=

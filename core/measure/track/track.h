@@ -2,6 +2,8 @@
  * for what is nearer than the rest of the scene, plus a velocity of its own. */
 #pragma once
 
+#include "measure/track/majority.h"
+
 #include <agriseg/findings.h>
 
 /* A box along one axis. An end is open where the edge of the view cut it. */
@@ -26,9 +28,17 @@ typedef struct {
   int sightings, missed_in_view;
   int first_side; /* of the counting line: -1 or 1 */
   gboolean from_the_start, crossed, counted;
+  gboolean retired; /* it belongs to a count that has been reset */
+  int misses; /* frames in which it was in view and not found, until it is counted */
+  AgsMajority class_vote;
+
+  /* For the velocity, at the last sighting: the time, and the centre less the picture's travel. */
+  guint64 last_seen;
+  AgsPoint anchor;
+  AgsPoint drift; /* the anchor's mean velocity, in pixels a second */
 } AgsTrack;
 
-G_GNUC_INTERNAL AgsSighting ags_sighting_of (const AgsRegion *region, AgsRect view);
+G_GNUC_INTERNAL AgsSighting ags_sighting_of (AgsRect box, const char *class_name, AgsRect view);
 
 static inline double
 ags_span_length (AgsSpan span)
@@ -40,6 +50,12 @@ static inline double
 ags_span_centre (AgsSpan span)
 {
   return (span.low + span.high) / 2;
+}
+
+static inline AgsPoint
+ags_sighting_centre (const AgsSighting *sighting)
+{
+  return (AgsPoint){ ags_span_centre (sighting->x), ags_span_centre (sighting->y) };
 }
 
 static inline double
@@ -57,6 +73,9 @@ G_GNUC_INTERNAL double ags_sighting_mismatch (const AgsSighting *a, const AgsSig
 G_GNUC_INTERNAL gboolean ags_track_centre_in (const AgsTrack *track, AgsRect view);
 G_GNUC_INTERNAL void ags_track_move (AgsTrack *track, AgsPoint by);
 G_GNUC_INTERNAL void ags_track_scale (AgsTrack *track, double x_scale, double y_scale);
+
+/* How far it moves in a frame in which the picture slides by @shift. */
+G_GNUC_INTERNAL AgsPoint ags_track_step (const AgsTrack *track, AgsPoint shift);
 
 /* Advances one frame, in which the picture slid by @shift. */
 G_GNUC_INTERNAL void ags_track_predict (AgsTrack *track, AgsPoint shift, AgsRect view);

@@ -1,7 +1,7 @@
 /* Tracks keep moving with the picture while they are hidden or out of view, so an object that
  * comes back is known again. */
 #include "measure/track/camera.h"
-#include "measure/track/match.h"
+#include "measure/track/track-set.h"
 
 #define BLIND_DECAY 0.8
 
@@ -28,194 +28,176 @@ static const AgsParam track_params[] = {
       "A line that an object must cross, in either direction, to count"),
   AGS_PARAM_DOUBLE (AgsTrackParams, line_position, 0, 1, 0.5, AGS_ANY,
       "Place of the line, as a fraction of the frame's width or height"),
+  AGS_PARAM_INT (AgsTrackParams, brief_view, 0, 1000, 15, AGS_ANY,
+      "What crosses the view in fewer frames than this counts with proportionally fewer sightings"),
   { 0 },
 };
 
 typedef struct {
-  GArray *tracks; /* of AgsTrack */
+  AgsTrackSet regions, leaves;
   AgsCamera camera;
-  AgsPoint shift;
+  AgsPoint shift, travel;
   int width, height;
-  gint64 last_id, count;
+  gint64 last_id;
+  guint64 last_time;
+  gboolean resets_count;
 } Tracker;
-
-#define TRACK(tracker, index) (&g_array_index ((tracker)->tracks, AgsTrack, index))
 
 static void
 tracker_clear (gpointer data)
 {
   Tracker *tracker = data;
 
-  g_clear_pointer (&tracker->tracks, g_array_unref);
+  ags_track_set_clear (&tracker->regions);
+  ags_track_set_clear (&tracker->leaves);
   ags_camera_clear (&tracker->camera);
+}
+
+void
+ags_track_reset_count (gpointer state)
+{
+  ((Tracker *) state)->resets_count = TRUE;
+}
+
+static void
+scale_tracks (AgsTrackSet *set, double x_scale, double y_scale)
+{
+  for (guint t = 0; t < set->tracks->len; t++)
+    ags_track_scale (AGS_TRACK (set, t), x_scale, y_scale);
 }
 
 static void
 fit_frame_size (Tracker *tracker, int width, int height)
 {
-  if (!tracker->tracks)
-    tracker->tracks = g_array_new (FALSE, FALSE, sizeof (AgsTrack));
-  if (width == tracker->width && height == tracker->height)
-    return;
-  for (guint t = 0; t < tracker->tracks->len; t++)
-    ags_track_scale (
-        TRACK (tracker, t), (double) width / tracker->width, (double) height / tracker->height);
-  ags_camera_clear (&tracker->camera);
+  if (!tracker->regions.tracks) {
+    ags_track_set_init (&tracker->regions);
+    ags_track_set_init (&tracker->leaves);
+  } else if (width != tracker->width || height != tracker->height) {
+    double x_scale = (double) width / tracker->width, y_scale = (double) height / tracker->height;
+
+    scale_tracks (&tracker->regions, x_scale, y_scale);
+    scale_tracks (&tracker->leaves, x_scale, y_scale);
+    tracker->travel = (AgsPoint){ tracker->travel.x * x_scale, tracker->travel.y * y_scale };
+    ags_camera_clear (&tracker->camera);
+  }
   tracker->width = width;
   tracker->height = height;
 }
 
-/* A newcomer most likely moves as the mean of the tracks that were just seen. */
-static AgsTrack
-typical_track (const Tracker *tracker)
+static AgsTrackFrame
+begin_frame (Tracker *tracker, const AgsJob *job, AgsFindings *findings)
 {
-  AgsTrack typical = { .parallax = 1, .sightings = 1 };
-  int n = 0;
+  AgsTrackFrame frame = {
+    .params = job->params,
+    .frame = { 0, 0, job->analysis->frame_width, job->analysis->frame_height },
+    .time = job->time,
+    .seconds = NAN,
+    .is_first = !tracker->regions.tracks,
+    .last_id = &tracker->last_id,
+    .updates = g_array_set_size (findings->track_updates, 0),
+  };
 
-  for (guint t = 0; t < tracker->tracks->len; t++) {
-    const AgsTrack *track = TRACK (tracker, t);
-
-    if (track->unseen == 0) {
-      n++;
-      typical.parallax += (track->parallax - typical.parallax) / n;
-      typical.velocity.x += (track->velocity.x - typical.velocity.x) / n;
-      typical.velocity.y += (track->velocity.y - typical.velocity.y) / n;
-    }
+  if (!frame.is_first && job->time != G_MAXUINT64 && job->time > tracker->last_time)
+    frame.seconds = (double) (job->time - tracker->last_time) / 1e9;
+  tracker->last_time = job->time;
+  fit_frame_size (tracker, frame.frame.width, frame.frame.height);
+  if (tracker->resets_count) {
+    ags_track_set_reset_count (&tracker->regions, &frame);
+    ags_track_set_reset_count (&tracker->leaves, &frame);
+    tracker->resets_count = FALSE;
   }
-  return typical;
+  return frame;
 }
 
+/* Finds the picture's shift, and pairs the sightings with the tracks. */
 static void
-count_if_due (Tracker *tracker, const AgsTrackParams *params, AgsTrack *track)
+follow (Tracker *tracker, const AgsJob *job, AgsTrackFrame *frame, AgsMatching *regions,
+    AgsMatching *leaves)
 {
-  double place = params->line == AGS_LINE_HORIZONTAL
-      ? ags_span_centre (track->expected.y) / tracker->height
-      : ags_span_centre (track->expected.x) / tracker->width;
-  int side = place < params->line_position ? -1 : 1;
-
-  if (!track->first_side)
-    track->first_side = side;
-  track->crossed |= side != track->first_side;
-  if (!track->counted && track->sightings >= params->min_sightings &&
-      (params->line == AGS_LINE_NONE || track->crossed)) {
-    track->counted = TRUE;
-    tracker->count++;
-  }
-}
-
-static gboolean
-is_worth_keeping (const Tracker *tracker, const AgsTrackParams *params, const AgsTrack *track)
-{
-  double across = ags_span_centre (track->expected.x) / tracker->width;
-  double down = ags_span_centre (track->expected.y) / tracker->height;
-
-  if (track->sightings < params->min_sightings)
-    return track->unseen <= MIN (params->min_sightings, params->patience);
-  return track->unseen == 0 ||
-      (track->missed_in_view <= params->patience &&
-          MAX (fabs (across - 0.5), fabs (down - 0.5)) <= 0.5 + params->memory);
-}
-
-static int
-compare_freshness (gconstpointer left, gconstpointer right)
-{
-  const AgsTrack *a = left, *b = right;
-
-  return (a->unseen > b->unseen) - (a->unseen < b->unseen);
-}
-
-static void
-forget_lost_tracks (Tracker *tracker, const AgsTrackParams *params, guint n_seen)
-{
-  AgsRect frame = { 0, 0, tracker->width, tracker->height };
-  guint kept = 0;
-
-  for (guint t = 0; t < tracker->tracks->len; t++) {
-    AgsTrack *track = TRACK (tracker, t);
-
-    track->missed_in_view += track->unseen > 0 && ags_track_centre_in (track, frame);
-    /* What was leaving as the video began had no chance to be seen often enough. */
-    if (track->from_the_start && track->unseen == 1 && track->missed_in_view == 0) {
-      track->sightings = MAX (track->sightings, params->min_sightings);
-      count_if_due (tracker, params, track);
-    }
-    if (is_worth_keeping (tracker, params, track) && kept++ != t)
-      *TRACK (tracker, kept - 1) = *track;
-  }
-  g_array_set_size (tracker->tracks, kept);
-
-  /* Makes room for many frames to come, since sorting is slow. */
-  if (kept > n_seen + AGS_MAX_LOST_TRACKS) {
-    g_array_sort (tracker->tracks, compare_freshness);
-    g_array_set_size (tracker->tracks, n_seen + AGS_MAX_LOST_TRACKS * 3 / 4);
-  }
-}
-
-static void
-follow (Tracker *tracker, const AgsJob *job, AgsMatching *matching)
-{
-  AgsRect whole = { 0, 0, tracker->width, tracker->height };
-  AgsFrame frame = ags_frame_view (job->frame, whole);
-  gboolean measured = ags_camera_follow (&tracker->camera, job->context, &frame, &tracker->shift);
+  AgsFrame pixels = ags_frame_view (job->frame, frame->frame);
+  gboolean measured = ags_camera_follow (&tracker->camera, job->context, &pixels, &tracker->shift);
 
   /* With nothing at all to go by, a guess at the shift must not carry the tracks away. */
-  if (!measured && matching->n_sightings == 0)
+  if (!measured && regions->n_sightings + leaves->n_sightings == 0)
     tracker->shift = (AgsPoint){ BLIND_DECAY * tracker->shift.x, BLIND_DECAY * tracker->shift.y };
-  for (guint t = 0; t < tracker->tracks->len; t++)
-    ags_track_predict (TRACK (tracker, t), tracker->shift, whole);
-  matching->tracks = (AgsTrack *) tracker->tracks->data;
-  matching->n_tracks = tracker->tracks->len;
+  frame->shift = tracker->shift;
 
-  AgsPoint correction = ags_match (matching, measured);
+  AgsPoint by_regions = ags_track_set_match (&tracker->regions, frame, regions, measured);
 
-  tracker->shift.x += correction.x;
-  tracker->shift.y += correction.y;
-  for (int s = 0; s < matching->n_sightings; s++)
-    if (matching->track_of[s] >= 0)
-      ags_track_correct (TRACK (tracker, matching->track_of[s]), &matching->sightings[s]);
+  frame->shift = (AgsPoint){ frame->shift.x + by_regions.x, frame->shift.y + by_regions.y };
+
+  AgsPoint by_leaves = ags_track_set_match (&tracker->leaves, frame, leaves, measured);
+
+  if (regions->n_sightings == 0)
+    frame->shift = (AgsPoint){ frame->shift.x + by_leaves.x, frame->shift.y + by_leaves.y };
+  tracker->shift = frame->shift;
+  frame->travel = tracker->travel =
+      (AgsPoint){ tracker->travel.x + frame->shift.x, tracker->travel.y + frame->shift.y };
 }
 
 static void
-track_regions (const AgsJob *job)
+label_region (const AgsTrackFrame *frame, const AgsTrack *track, AgsRegion *region)
+{
+  region->track = track->id;
+  region->first_seen = track->first_seen;
+  region->confirmed = track->sightings >= frame->params->min_sightings;
+  region->counted = track->counted && !track->retired;
+  if (track->sightings > 1)
+    region->velocity = (AgsPoint){ frame->shift.x / frame->seconds + track->drift.x,
+      frame->shift.y / frame->seconds + track->drift.y };
+}
+
+static void
+label_leaf (const AgsTrackFrame *frame, const AgsTrack *track, AgsLeaf *leaf)
+{
+  leaf->track = track->id;
+  leaf->confirmed = track->sightings >= frame->params->min_sightings;
+  leaf->counted = track->counted && !track->retired;
+}
+
+static void
+track_findings (const AgsJob *job)
 {
   Tracker *tracker = job->state;
   AgsFindings *findings = ags_findings_copy (job->analysis->findings);
   AgsRegion *regions = (AgsRegion *) findings->regions->data;
-  int n = findings->regions->len;
-  ags_autofree AgsSighting *sightings = ags_new (job->context, AgsSighting, n);
-  ags_autofree int *track_of = ags_new (job->context, int, n);
-  gboolean starting = !tracker->tracks;
+  AgsLeaf *leaves = (AgsLeaf *) findings->leaves->data;
+  int n_regions = (int) findings->regions->len, n_leaves = (int) findings->leaves->len;
+  ags_autofree AgsSighting *seen = ags_new (job->context, AgsSighting, n_regions + n_leaves);
+  ags_autofree int *track_of = ags_new (job->context, int, n_regions + n_leaves);
+  AgsMatching of_regions = { job->params, .sightings = seen, .n_sightings = n_regions, track_of };
+  AgsMatching of_leaves = { job->params, .sightings = seen + n_regions, .n_sightings = n_leaves,
+    track_of + n_regions };
+  AgsTrackFrame frame = begin_frame (tracker, job, findings);
 
-  for (int s = 0; s < n; s++)
-    sightings[s] = ags_sighting_of (&regions[s], job->analysis->area);
-  fit_frame_size (tracker, job->analysis->frame_width, job->analysis->frame_height);
-  follow (tracker, job,
-      &(AgsMatching){ job->params, .sightings = sightings, .n_sightings = n, track_of });
+  for (int i = 0; i < n_regions; i++)
+    seen[i] = ags_sighting_of (regions[i].box, regions[i].class_name, job->analysis->area);
+  for (int i = 0; i < n_leaves; i++)
+    seen[n_regions + i] = ags_sighting_of (leaves[i].box, NULL, job->analysis->area);
+  follow (tracker, job, &frame, &of_regions, &of_leaves);
 
-  AgsTrack newcomer = typical_track (tracker);
+  ags_track_set_update (&tracker->regions, &frame, &of_regions);
+  for (int i = 0; i < n_regions; i++)
+    label_region (&frame, AGS_TRACK (&tracker->regions, of_regions.track_of[i]), &regions[i]);
+  ags_track_set_prune (&tracker->regions, &frame, n_regions);
 
-  newcomer.from_the_start = starting;
-  for (int s = 0; s < n; s++) {
-    if (track_of[s] < 0) {
-      newcomer.expected = sightings[s];
-      newcomer.id = ++tracker->last_id;
-      newcomer.first_seen = job->time;
-      track_of[s] = tracker->tracks->len;
-      g_array_append_val (tracker->tracks, newcomer);
-    }
-    regions[s].track = TRACK (tracker, track_of[s])->id;
-    regions[s].first_seen = TRACK (tracker, track_of[s])->first_seen;
-    count_if_due (tracker, job->params, TRACK (tracker, track_of[s]));
-  }
-  forget_lost_tracks (tracker, job->params, n);
-  findings->count = tracker->count;
+  ags_track_set_update (&tracker->leaves, &frame, &of_leaves);
+  for (int i = 0; i < n_leaves; i++)
+    label_leaf (&frame, AGS_TRACK (&tracker->leaves, of_leaves.track_of[i]), &leaves[i]);
+  ags_track_set_prune (&tracker->leaves, &frame, n_leaves);
+
+  findings->count = ags_track_set_count (&tracker->regions);
+  findings->counted_leaves = ags_track_set_count (&tracker->leaves);
+  g_array_append_vals (g_array_set_size (findings->counts, 0), tracker->regions.counts->data,
+      tracker->regions.counts->len);
   ags_analysis_take_findings (job->analysis, findings);
 }
 
 const AgsStage ags_track_stage = {
   .name = "seg-track",
   .title = "Region tracker",
-  .description = "Gives each region an id that lasts while the camera moves, and counts them",
+  .description =
+      "Gives each region and leaf an id that lasts while the camera moves, and counts them",
   .example = "seg-testsrc scene=apples truth=true num-buffers=30 ! seg-regions ! seg-track "
              "! seg-export ! fdsink",
   .needs = AGS_PART_FINDINGS,
@@ -226,5 +208,5 @@ const AgsStage ags_track_stage = {
   .params_size = sizeof (AgsTrackParams),
   .state_size = sizeof (Tracker),
   .clear_state = tracker_clear,
-  .run = track_regions,
+  .run = track_findings,
 };

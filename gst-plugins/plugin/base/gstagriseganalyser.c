@@ -29,6 +29,7 @@ enum {
   PROP_MODEL = 1,
   PROP_ROI_TYPE,
   PROP_FIRST_PUBLISHER = 10,
+  PROP_FIRST_PLACE = 50,
   PROP_FIRST_SETTING = 100,
   PROP_FIRST_STAGE_PARAM = 200,
 };
@@ -91,8 +92,10 @@ set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
     GST_OBJECT_LOCK (self);
     self->settings.roi_type = type && *type ? g_quark_from_string (type) : 0;
     GST_OBJECT_UNLOCK (self);
-  } else if (id < PROP_FIRST_SETTING) {
+  } else if (id < PROP_FIRST_PLACE) {
     gst_agriseg_publisher_set_property (&self->publisher, object, pspec, value);
+  } else if (id < PROP_FIRST_SETTING) {
+    gst_agriseg_place_set_property (&self->place, GST_ELEMENT (self), id - PROP_FIRST_PLACE, value);
   } else {
     gst_agriseg_set_param (object, pspec, params_of (self, id), value);
   }
@@ -108,8 +111,10 @@ get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
     g_value_set_string (
         value, id == PROP_MODEL ? self->model_path : g_quark_to_string (self->settings.roi_type));
     GST_OBJECT_UNLOCK (self);
-  } else if (id < PROP_FIRST_SETTING) {
+  } else if (id < PROP_FIRST_PLACE) {
     gst_agriseg_publisher_get_property (&self->publisher, object, pspec, value);
+  } else if (id < PROP_FIRST_SETTING) {
+    gst_agriseg_place_get_property (&self->place, GST_ELEMENT (self), id - PROP_FIRST_PLACE, value);
   } else {
     gst_agriseg_get_param (object, pspec, params_of (self, id), value);
   }
@@ -120,6 +125,8 @@ start (GstBaseTransform *transform)
 {
   GstAgrisegAnalyser *self = GST_AGRISEG_ANALYSER (transform);
 
+  if (!gst_agriseg_place_check (&self->place, GST_ELEMENT (self)))
+    return FALSE;
   if (self->stage->model_kind) {
     g_autoptr (GError) error = NULL;
     g_autofree char *path = NULL;
@@ -140,6 +147,7 @@ stop (GstBaseTransform *transform)
 {
   GstAgrisegAnalyser *self = GST_AGRISEG_ANALYSER (transform);
 
+  gst_agriseg_publisher_end_stream (&self->publisher);
   swap_model (self, NULL);
   gst_agriseg_stream_free (g_steal_pointer (&self->stream));
   gst_agriseg_pace_reset (&self->pace);
@@ -164,6 +172,7 @@ finalize (GObject *object)
 
   g_clear_pointer (&self->model, ags_model_unref);
   gst_agriseg_publisher_clear (&self->publisher);
+  gst_agriseg_place_clear (&self->place);
   g_free (self->model_path);
   g_free (self->params);
   G_OBJECT_CLASS (PARENT_CLASS)->finalize (object);
@@ -210,8 +219,10 @@ gst_agriseg_analyser_class_set_stage (gpointer klass, const AgsStage *stage)
   object_class->set_property = set_property;
   object_class->get_property = get_property;
   gst_agriseg_install_params (object_class, PROP_FIRST_STAGE_PARAM, stage->params);
-  if (stage->reports)
+  if (stage->reports) {
     gst_agriseg_publisher_install (object_class, PROP_FIRST_PUBLISHER);
+    gst_agriseg_place_install (object_class, PROP_FIRST_PLACE);
+  }
   if (stage->model_kind)
     g_object_class_install_property (object_class, PROP_MODEL,
         g_param_spec_string ("model", NULL,

@@ -6,6 +6,7 @@
 #include "gstagrisegelements.h"
 #include "gstagrisegpace.h"
 #include "gstagrisegpublisher.h"
+#include "place/gstagrisegplace.h"
 
 #include <agriseg/stage.h>
 
@@ -29,6 +30,7 @@ typedef struct {
   const AgsStage *stage;
   GstAgrisegPace pace;
   GstAgrisegPublisher publisher;
+  GstAgrisegPlace place;
   GstAgrisegStream *stream; /* set while started */
 
   /* Under the object lock. */

@@ -49,16 +49,24 @@ classify (GstAnalyticsRelationMeta *meta, guint detection, const char *label, do
 }
 
 #if GST_CHECK_VERSION(1, 26, 0)
+/* GStreamer's segmentationoverlay takes the rows to be packed, and each value to be an index in
+ * the list of classes. */
 static GstBuffer *
-wrap_mask (const AgsPlane *mask)
+pack_mask (const AgsPlane *mask, int n_classes)
 {
-  gsize size = mask->stride * (mask->height - 1) + mask->width;
-  GstBuffer *buffer = gst_buffer_new_wrapped_full (GST_MEMORY_FLAG_READONLY, mask->data, size, 0,
-      size, ags_plane_ref (mask), (GDestroyNotify) ags_plane_unref);
+  gsize width = mask->width;
+  guint8 *packed = g_malloc (width * mask->height), last = (guint8) n_classes;
+  GstBuffer *buffer = gst_buffer_new_wrapped (packed, width * mask->height);
 
+  for (int y = 0; y < mask->height; y++) {
+    const guint8 *row = ags_plane_row (mask, y);
+
+    for (gsize x = 0; x < width; x++)
+      packed[y * width + x] = MIN (row[x], last);
+  }
   gst_buffer_add_video_meta_full (buffer, GST_VIDEO_FRAME_FLAG_NONE, GST_VIDEO_FORMAT_GRAY8,
       mask->width, mask->height, 1, (gsize[GST_VIDEO_MAX_PLANES]){ 0 },
-      (int[GST_VIDEO_MAX_PLANES]){ mask->stride });
+      (int[GST_VIDEO_MAX_PLANES]){ mask->width });
   return buffer;
 }
 
@@ -74,13 +82,14 @@ add_segmentation (GstAnalyticsRelationMeta *meta, const AgsAnalysis *analysis)
   GstAnalyticsClsMtd classes;
 
   for (int i = 1; i < count; i++) {
-    values[i] = ags_analysis_class_value (analysis, i - 1);
+    values[i] = i;
     names[i] = g_quark_from_string (analysis->classes[i - 1]);
     levels[i] = level_of (NAN);
   }
   gst_analytics_relation_meta_add_segmentation_mtd (meta,
-      wrap_mask (analysis->planes[AGS_PLANE_MASK]), GST_SEGMENTATION_TYPE_SEMANTIC, count, values,
-      area.x, area.y, area.width, area.height, &segmentation);
+      pack_mask (analysis->planes[AGS_PLANE_MASK], analysis->n_classes),
+      GST_SEGMENTATION_TYPE_SEMANTIC, count, values, area.x, area.y, area.width, area.height,
+      &segmentation);
   gst_analytics_relation_meta_add_cls_mtd (meta, count, levels, names, &classes);
   gst_analytics_relation_meta_set_relation (
       meta, GST_ANALYTICS_REL_TYPE_N_TO_N, segmentation.id, classes.id);

@@ -5,7 +5,18 @@
 
 #include <gst/video/video.h>
 
-/* Those of @type, or of any for "*", as AgsRect cut to the frame. */
+typedef struct {
+  AgsRect box; /* cut to the frame */
+  GQuark type; /* 0 if it has none */
+  double confidence; /* NAN if unknown */
+  int entry; /* its id in the analytics meta, or -1 for a region-of-interest meta */
+} GstAgrisegBox;
+
+/* Those of @type, or of any for 0 or "*", as GstAgrisegBox. A box that is there as both kinds of
+ * meta comes once. */
+GArray *gst_agriseg_read_boxes (GstBuffer *buffer, const GstVideoInfo *info, GQuark type);
+
+/* The same, as AgsRect. */
 GArray *gst_agriseg_read_detections (GstBuffer *buffer, const GstVideoInfo *info, GQuark type);
 
 /* The smallest rectangle around @boxes; empty if there are none. */

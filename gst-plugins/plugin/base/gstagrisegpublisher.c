@@ -59,6 +59,7 @@ gst_agriseg_publisher_clear (GstAgrisegPublisher *self)
 {
   g_free (self->source);
   g_free (self->upstream_source);
+  g_clear_pointer (&self->objects, ags_objects_free);
 }
 
 /* Others are not asked: appsink's answer is no URI, which GStreamer reports as critical. */
@@ -183,6 +184,32 @@ post_record (GstBaseTransform *element, GstBuffer *buffer)
       GST_ELEMENT (element), gst_message_new_element (GST_OBJECT (element), record));
 }
 
+static void
+post_object (const AgsObject *object, gpointer element)
+{
+  gst_element_post_message (
+      element, gst_message_new_element (element, gst_agriseg_object_to_structure (object)));
+}
+
+static void
+post_ended_objects (GstAgrisegPublisher *self, GstBaseTransform *element, GstBuffer *buffer)
+{
+  AgsRecord record;
+
+  if (!gst_buffer_get_agriseg_record (buffer, &record) || record.analysis->findings->count < 0)
+    return;
+  if (!self->objects)
+    self->objects = ags_objects_new (post_object, element);
+  ags_objects_add (self->objects, &record);
+}
+
+void
+gst_agriseg_publisher_end_stream (GstAgrisegPublisher *self)
+{
+  if (self->objects)
+    ags_objects_finish (self->objects);
+}
+
 void
 gst_agriseg_publish (GstAgrisegPublisher *self, GstBaseTransform *element, GstBuffer *buffer)
 {
@@ -205,6 +232,10 @@ gst_agriseg_publish (GstAgrisegPublisher *self, GstBaseTransform *element, GstBu
   gboolean post_messages = self->post_messages;
   GST_OBJECT_UNLOCK (element);
 
-  if (post_messages)
+  if (post_messages) {
     post_record (element, buffer);
+    post_ended_objects (self, element, buffer);
+  } else {
+    g_clear_pointer (&self->objects, ags_objects_free);
+  }
 }

@@ -1,6 +1,8 @@
 /* What every analyser that reports does with its findings: the record's source, the standard
- * region-of-interest metas and the bus message. */
+ * region-of-interest metas and the bus messages. */
 #pragma once
+
+#include <agriseg/objects.h>
 
 #include <gst/base/gstbasetransform.h>
 
@@ -12,6 +14,7 @@ typedef struct {
   /* The streaming thread's. */
   char *upstream_source;
   guint64 next_frame;
+  AgsObjects *objects; /* NULL until a tracked frame is posted */
 } GstAgrisegPublisher;
 
 /* Installs `post-messages` and `source`, with ids from @first_id. */
@@ -27,3 +30,6 @@ void gst_agriseg_publisher_clear (GstAgrisegPublisher *self);
 
 /* @buffer is writable, and has findings. */
 void gst_agriseg_publish (GstAgrisegPublisher *self, GstBaseTransform *element, GstBuffer *buffer);
+
+/* Posts the answers for the things that are still being tracked. */
+void gst_agriseg_publisher_end_stream (GstAgrisegPublisher *self);

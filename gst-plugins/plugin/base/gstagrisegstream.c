@@ -85,10 +85,12 @@ sink_event (GstBaseTransform *transform, GstEvent *event)
     case GST_EVENT_STREAM_START:
       self->stream->counter.next_frame = 0;
       self->stream->warned_monochrome = self->stream->warned_outside = FALSE;
-      forget_frames (self->stream);
-      break;
+      G_GNUC_FALLTHROUGH;
     case GST_EVENT_FLUSH_STOP:
       forget_frames (self->stream);
+      G_GNUC_FALLTHROUGH;
+    case GST_EVENT_EOS:
+      gst_agriseg_publisher_end_stream (&self->publisher);
       break;
     default:
       break;
@@ -281,8 +283,10 @@ attach_result (GstAgrisegAnalyser *self, const Turn *turn)
   meta->frame = turn->number;
   meta->pts_offset = GST_CLOCK_TIME_IS_VALID (shown) ? GST_CLOCK_DIFF (pts, shown) : 0;
   meta->dropped = MAX (meta->dropped, dropped);
-  if (self->stage->reports && stream->previous->findings)
-    gst_agriseg_publish (&self->publisher, GST_BASE_TRANSFORM (self), turn->buffer);
+  if (self->stage->reports && stream->previous->findings) {
+    gst_agriseg_place_frame (&self->place, &self->parent, turn->buffer, self->pace.live);
+    gst_agriseg_publish (&self->publisher, &self->parent, turn->buffer);
+  }
 }
 
 static GstFlowReturn

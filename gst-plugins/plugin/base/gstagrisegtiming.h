@@ -25,3 +25,18 @@ GstClockTime gst_agriseg_frame_time (GstBuffer *buffer, const GstVideoInfo *info
 /* Of @buffer's start; GST_CLOCK_TIME_NONE unless @segment is in time. */
 GstClockTime gst_agriseg_running_time (const GstSegment *segment, GstBuffer *buffer);
 GstClockTime gst_agriseg_stream_time (const GstSegment *segment, GstBuffer *buffer);
+
+/* When a live source took @buffer, by the system's clock: microseconds since 1970, or 0 if unknown.
+ * Inline, since the command uses it too. */
+static inline gint64
+gst_agriseg_capture_time (GstElement *element, const GstSegment *segment, GstBuffer *buffer)
+{
+  GstClockTime now = gst_element_get_current_running_time (element);
+  GstClockTime then = segment->format == GST_FORMAT_TIME
+      ? gst_segment_to_running_time (segment, GST_FORMAT_TIME, GST_BUFFER_PTS (buffer))
+      : GST_CLOCK_TIME_NONE;
+
+  if (!GST_CLOCK_TIME_IS_VALID (now) || !GST_CLOCK_TIME_IS_VALID (then))
+    return 0;
+  return g_get_real_time () - GST_CLOCK_DIFF (then, now) / 1000;
+}

@@ -2,16 +2,14 @@
 #include "base/gstagrisegcommon.h"
 #include "gstagrisegelements.h"
 
+#include <agriseg/export.h>
+
 #include <gst/agriseg/gstagrisegresults.h>
 
-typedef enum {
-  FORMAT_JSON,
-  FORMAT_CSV,
-} Format;
-
 static const GEnumValue formats[] = {
-  { FORMAT_JSON, "A line of JSON for each frame", "json" },
-  { FORMAT_CSV, "A CSV table", "csv" },
+  { AGS_FORMAT_JSON, "A line of JSON for each frame, or for each object", "json" },
+  { AGS_FORMAT_CSV, "A CSV table", "csv" },
+  { AGS_FORMAT_GEOJSON, "The table as a GeoJSON collection of points", "geojson" },
   { 0 },
 };
 
@@ -19,11 +17,12 @@ static const GEnumValue tables[] = {
   { AGS_TABLE_FRAMES, "A row for each frame", "frames" },
   { AGS_TABLE_REGIONS, "A row for each region", "regions" },
   { AGS_TABLE_LEAVES, "A row for each leaf", "leaves" },
+  { AGS_TABLE_OBJECTS, "A row for each tracked thing", "objects" },
   { 0 },
 };
 
 typedef struct {
-  Format format;
+  AgsFormat format;
   AgsTable table;
 } Layout;
 
@@ -37,7 +36,9 @@ typedef struct {
   GstPad *srcpad;
   Layout chosen; /* under the object lock */
   Layout layout; /* fixed when the element starts, so that a file has one */
-  gboolean needs_header;
+  AgsExport *export;
+  GString *text; /* written, and not yet pushed */
+  GstBuffer *header; /* until it is pushed */
 } GstSegExport;
 
 typedef GstElementClass GstSegExportClass;
@@ -53,34 +54,52 @@ static GstStaticPadTemplate sink_template = GST_STATIC_PAD_TEMPLATE (
 static GstStaticPadTemplate src_template = GST_STATIC_PAD_TEMPLATE (
     "src", GST_PAD_SRC, GST_PAD_ALWAYS, GST_STATIC_CAPS ("text/x-raw, format = (string) utf8"));
 
+/* Takes the text so far. */
 static GstBuffer *
-wrap_text (GString *text)
+take_text (GstSegExport *self)
 {
-  gsize length = text->len;
+  GstBuffer *buffer = gst_buffer_new_memdup (self->text->str, self->text->len);
 
-  return gst_buffer_new_wrapped (g_string_free (text, FALSE), length);
+  g_string_truncate (self->text, 0);
+  return buffer;
 }
 
-static GstBuffer *
-new_header (const GstSegExport *self)
+static void
+begin_file (GstSegExport *self)
 {
-  GString *text = g_string_new (NULL);
-
-  ags_record_append_csv_header (self->layout.table, text);
-
-  GstBuffer *header = wrap_text (text);
-
-  GST_BUFFER_FLAG_SET (header, GST_BUFFER_FLAG_HEADER);
-  return header;
+  g_clear_pointer (&self->export, ags_export_free);
+  gst_clear_buffer (&self->header);
+  self->export =
+      ags_export_new (self->layout.format, self->layout.table, g_string_truncate (self->text, 0));
+  if (self->text->len) {
+    self->header = take_text (self);
+    GST_BUFFER_FLAG_SET (self->header, GST_BUFFER_FLAG_HEADER);
+  }
 }
 
+/* @frame may be NULL. */
 static GstFlowReturn
-push_header_if_due (GstSegExport *self)
+push_text (GstSegExport *self, GstBuffer *frame)
 {
-  if (!self->needs_header || self->layout.format != FORMAT_CSV)
-    return GST_FLOW_OK;
-  self->needs_header = FALSE;
-  return gst_pad_push (self->srcpad, new_header (self));
+  GstFlowReturn flow =
+      self->header ? gst_pad_push (self->srcpad, g_steal_pointer (&self->header)) : GST_FLOW_OK;
+
+  if (flow != GST_FLOW_OK)
+    return flow;
+  if (self->text->len == 0) {
+    if (frame && GST_BUFFER_PTS_IS_VALID (frame))
+      gst_pad_push_event (
+          self->srcpad, gst_event_new_gap (GST_BUFFER_PTS (frame), GST_BUFFER_DURATION (frame)));
+    return gst_pad_get_last_flow_return (self->srcpad);
+  }
+
+  GstBuffer *lines = take_text (self);
+
+  if (frame) {
+    GST_BUFFER_PTS (lines) = GST_BUFFER_PTS (frame);
+    GST_BUFFER_DURATION (lines) = GST_BUFFER_DURATION (frame);
+  }
+  return gst_pad_push (self->srcpad, lines);
 }
 
 /* tcpserversink gives the stream header to clients that join later. */
@@ -89,10 +108,10 @@ push_caps (GstSegExport *self)
 {
   g_autoptr (GstCaps) caps = gst_caps_make_writable (gst_pad_get_pad_template_caps (self->srcpad));
 
-  if (self->layout.format == FORMAT_CSV) {
+  if (self->layout.format == AGS_FORMAT_CSV && self->header) {
     GValue headers = G_VALUE_INIT, header = G_VALUE_INIT;
 
-    g_value_take_boxed (g_value_init (&header, GST_TYPE_BUFFER), new_header (self));
+    g_value_take_boxed (g_value_init (&header, GST_TYPE_BUFFER), gst_buffer_copy (self->header));
     gst_value_array_append_and_take_value (g_value_init (&headers, GST_TYPE_ARRAY), &header);
     gst_structure_take_value (gst_caps_get_structure (caps, 0), "streamheader", &headers);
   }
@@ -114,44 +133,41 @@ chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
     gst_agriseg_post_error (GST_ELEMENT (self), error);
     return GST_FLOW_ERROR;
   }
-
-  GstFlowReturn flow = push_header_if_due (self);
-
-  if (flow != GST_FLOW_OK)
-    return flow;
-
-  g_autoptr (GString) text = g_string_new (NULL);
-
-  if (self->layout.format == FORMAT_JSON)
-    ags_record_append_json (&record, text);
-  else
-    ags_record_append_csv (&record, self->layout.table, text);
-  if (text->len == 0) {
-    if (GST_BUFFER_PTS_IS_VALID (frame))
-      gst_pad_push_event (
-          self->srcpad, gst_event_new_gap (GST_BUFFER_PTS (frame), GST_BUFFER_DURATION (frame)));
-    return gst_pad_get_last_flow_return (self->srcpad);
+  if (self->layout.table == AGS_TABLE_OBJECTS && record.analysis->findings->count < 0 &&
+      record.analysis->area.width > 0) {
+    GST_ELEMENT_ERROR (self, STREAM, FAILED,
+        ("seg-export needs tracks for table=objects: add seg-track before it"), (NULL));
+    return GST_FLOW_ERROR;
   }
-
-  GstBuffer *lines = wrap_text (g_steal_pointer (&text));
-
-  GST_BUFFER_PTS (lines) = GST_BUFFER_PTS (frame);
-  GST_BUFFER_DURATION (lines) = GST_BUFFER_DURATION (frame);
-  return gst_pad_push (self->srcpad, lines);
+  ags_export_add (self->export, &record);
+  return push_text (self, frame);
 }
 
 static gboolean
 sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
 {
   GstSegExport *self = EXPORT (parent);
+  g_autoptr (GstEvent) segment = gst_pad_get_sticky_event (pad, GST_EVENT_SEGMENT, 0);
 
-  if (GST_EVENT_TYPE (event) == GST_EVENT_CAPS) {
-    gst_event_unref (event);
-    return gst_pad_has_current_caps (self->srcpad) || push_caps (self);
+  switch (GST_EVENT_TYPE (event)) {
+    case GST_EVENT_CAPS:
+      gst_event_unref (event);
+      return gst_pad_has_current_caps (self->srcpad) || push_caps (self);
+    case GST_EVENT_STREAM_START:
+      ags_export_end_stream (self->export);
+      break;
+    case GST_EVENT_FLUSH_STOP:
+      /* filesink empties its file on a flush. */
+      begin_file (self);
+      break;
+    case GST_EVENT_EOS:
+      ags_export_finish (self->export);
+      if (segment)
+        push_text (self, NULL);
+      break;
+    default:
+      break;
   }
-  /* filesink empties its file on a flush. */
-  if (GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_STOP)
-    self->needs_header = TRUE;
   return gst_pad_event_default (pad, parent, event);
 }
 
@@ -174,7 +190,7 @@ change_state (GstElement *element, GstStateChange transition)
     GST_OBJECT_LOCK (self);
     self->layout = self->chosen;
     GST_OBJECT_UNLOCK (self);
-    self->needs_header = TRUE;
+    begin_file (self);
   }
   return GST_ELEMENT_CLASS (gst_seg_export_parent_class)->change_state (element, transition);
 }
@@ -201,10 +217,22 @@ get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
 }
 
 static void
+finalize (GObject *object)
+{
+  GstSegExport *self = EXPORT (object);
+
+  g_clear_pointer (&self->export, ags_export_free);
+  gst_clear_buffer (&self->header);
+  g_string_free (self->text, TRUE);
+  G_OBJECT_CLASS (gst_seg_export_parent_class)->finalize (object);
+}
+
+static void
 gst_seg_export_init (GstSegExport *self)
 {
   GstPad *sinkpad = gst_pad_new_from_static_template (&sink_template, "sink");
 
+  self->text = g_string_new (NULL);
   gst_pad_set_chain_function (sinkpad, chain);
   gst_pad_set_event_function (sinkpad, sink_event);
   gst_pad_set_query_function (sinkpad, sink_query);
@@ -221,16 +249,17 @@ gst_seg_export_class_init (GstSegExportClass *klass)
 
   object_class->set_property = set_property;
   object_class->get_property = get_property;
+  object_class->finalize = finalize;
   g_object_class_install_property (object_class, PROP_FORMAT,
       g_param_spec_enum ("format", NULL, "The kind of text",
-          g_enum_register_static ("GstSegExportFormat", formats), FORMAT_JSON, flags));
+          g_enum_register_static ("GstSegExportFormat", formats), AGS_FORMAT_JSON, flags));
   g_object_class_install_property (object_class, PROP_TABLE,
-      g_param_spec_enum ("table", NULL, "What a CSV row stands for",
+      g_param_spec_enum ("table", NULL, "What a row stands for",
           g_enum_register_static ("GstSegExportTable", tables), AGS_TABLE_FRAMES, flags));
 
   klass->change_state = change_state;
   gst_agriseg_element_class_describe (klass, "Result export", "Converter/Video/Text",
-      "Turns the results into a stream of JSON lines or CSV",
+      "Turns the results into a stream of JSON lines, CSV or GeoJSON",
       "seg-testsrc truth=true num-buffers=30 ! seg-regions ! seg-export format=csv table=regions ! "
       "fdsink");
   gst_element_class_add_static_pad_template (klass, &sink_template);

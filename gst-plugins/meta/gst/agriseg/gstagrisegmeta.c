@@ -25,6 +25,7 @@ meta_init (GstMeta *base, gpointer params, GstBuffer *buffer)
   meta->source = NULL;
   meta->analysis = NULL;
   meta->time = 0;
+  meta->placed = FALSE;
   meta->location = AGS_NO_LOCATION;
   return TRUE;
 }
@@ -79,6 +80,7 @@ meta_transform (GstBuffer *dest, GstMeta *base, GstBuffer *buffer, GQuark type, 
   copy->pts_offset = meta->pts_offset;
   copy->time = meta->time;
   copy->location = meta->location;
+  copy->placed = meta->placed;
   copy->source = g_strdup (meta->source);
   return TRUE;
 }

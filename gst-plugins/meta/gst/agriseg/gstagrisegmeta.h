@@ -24,6 +24,7 @@ struct _GstAgrisegMeta {
   char *source;
   /*< private >*/
   AgsAnalysis *analysis;
+  gboolean placed; /* time and location have been looked for */
   gint64 time; /* as in AgsRecord */
   AgsLocation location;
   gint64 pts_offset; /* from the buffer's timestamp to its stream time, which players show */

@@ -127,6 +127,25 @@ gst_buffer_get_agriseg_structure (GstBuffer *buffer)
 }
 
 /**
+ * gst_agriseg_object_to_structure: (skip)
+ * @object: the answer for a tracked thing
+ *
+ * Returns: (transfer full): the same, as in its bus message
+ */
+GstStructure *
+gst_agriseg_object_to_structure (const AgsObject *object)
+{
+  Builder builder = { 0 };
+
+  ags_object_visit (object, build, &builder);
+
+  GstStructure *structure = g_value_get_boxed (&builder.stack[0].value);
+
+  gst_structure_set_name (structure, GST_AGRISEG_OBJECT_NAME);
+  return structure;
+}
+
+/**
  * gst_buffer_get_agriseg_plane:
  * @buffer: a video frame
  * @name: such as "mask" or "leaf"

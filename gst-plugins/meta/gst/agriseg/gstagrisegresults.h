@@ -3,7 +3,7 @@
 
 #include <gst/agriseg/gstagrisegmeta.h>
 
-#include <agriseg/record.h>
+#include <agriseg/objects.h>
 
 G_BEGIN_DECLS
 
@@ -14,6 +14,15 @@ G_BEGIN_DECLS
  * interest.
  */
 #define GST_AGRISEG_RECORD_NAME "agriseg"
+
+/**
+ * GST_AGRISEG_OBJECT_NAME:
+ *
+ * The name of the structure in a bus message that gives the answer for one tracked thing.
+ */
+#define GST_AGRISEG_OBJECT_NAME "agriseg-object"
+
+GstStructure *gst_agriseg_object_to_structure (const AgsObject *object);
 
 gboolean gst_buffer_get_agriseg_record (GstBuffer *buffer, AgsRecord *record);
 
