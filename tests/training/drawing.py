@@ -44,6 +44,12 @@ def dead_colour(random: Generator) -> Array:
     return colour(random, *kinds[random.integers(len(kinds))])
 
 
+def rot_colour(random: Generator) -> Array:
+    if random.random() < 0.75:
+        return colour(random, (8, 34), (0.4, 0.85), (0.12, 0.6))
+    return colour(random, (40, 170), (0.03, 0.3), (0.35, 0.85))  # mould
+
+
 def noise(random: Generator, cells: float, side: int = SIDE, stretch: float = 1) -> Array:
     """A smooth field of about unit deviation, with `cells` bumps from top to bottom."""
     shape = (max(round(cells), 2), max(round(cells * stretch), 2))

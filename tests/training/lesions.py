@@ -59,9 +59,11 @@ def planes_loss(planes: Tensor, labels: Tensor, exact: Tensor) -> Tensor:
     loss = entropy[:, 1] * 2.5 + entropy[:, 2] * 1.2
     for plane, weight, trust in (LESION, 1.0, exact * 0.5 + 0.5), (PEST, 0.7, exact * 0 + 1):
         logits, truth = (part[..., 4 * plane : 4 * plane + 4] for part in (planes, labels))
-        empty = truth.sum((1, 2, 3)) < 2
-        marked = overlap_loss(logits, truth) * torch.where(empty, 0.3, 1.0)
-        loss = loss + weight * trust * (marked + entropy[:, plane] * torch.where(empty, 6.0, 1.5))
+        area = truth.sum((1, 2, 3))
+        marked = overlap_loss(logits, truth) * torch.where(area < 2, 0.3, 1.0)
+        # Overlap alone has no slope at a spot that is missed for certain.
+        emphasis = torch.where(area < 2, 6.0, 1.2 + 0.4 * truth[0].numel() / (area + 700))
+        loss = loss + weight * trust * (marked + entropy[:, plane] * emphasis)
     return loss.mean()
 
 

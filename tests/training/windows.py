@@ -1,6 +1,7 @@
 """The lesion network's training windows: real ones, edited ones, and composites."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import cv2
@@ -20,7 +21,7 @@ LESION, LEAF, FRUIT, PEST = range(4)
 
 # How often each set is drawn.
 SET_WEIGHTS = {
-    "coffee": 15,
+    "coffee": 22,
     "tomato": 12,
     "plantdoc": 20,
     "soybean-rust": 4,
@@ -107,7 +108,7 @@ def lesion_shapes(random: Generator, host: Array, kind: int) -> Array:
     places, inside = np.argwhere(host > 0.8), np.zeros((SIDE, SIDE), np.uint8)
     reach = len(places) ** 0.5
     radius = (
-        reach * random.uniform(0.12, 0.5),
+        reach * random.uniform(0.12, 0.65),
         log_uniform(random, 2.5, 11),
         random.uniform(0.7, 2.2),
     )[kind]
@@ -128,7 +129,13 @@ def lesion_shapes(random: Generator, host: Array, kind: int) -> Array:
     return shapes
 
 
-def paint_lesions(random: Generator, window: Window, host: Array, kind: int) -> None:
+def paint_lesions(
+    random: Generator,
+    window: Window,
+    host: Array,
+    kind: int,
+    paint: Callable[[Generator], Array] = dead_colour,
+) -> None:
     if (host > 0.8).sum() < 200:
         return
     depth = lesion_shapes(random, host, kind)
@@ -137,11 +144,11 @@ def paint_lesions(random: Generator, window: Window, host: Array, kind: int) -> 
         halo = colour(random, (45, 62), (0.6, 0.9), (0.6, 0.9))
         glow = soft(depth + 1, random.uniform(3, 10)) * host * random.uniform(0.5, 1)
         window.image = blend(window.image, recolour(window.image, glow, halo, 0.7), glow)
-    dead = recolour(window.image, opacity, dead_colour(random), random.uniform(0.3, 1))
+    dead = recolour(window.image, opacity, paint(random), random.uniform(0.3, 1))
     if kind < 2 and random.random() < 0.5:
         core = soft(depth + noise(random, 20, SIDE) - random.uniform(1, 8), 4)
-        dead = blend(dead, dead_colour(random), core * random.uniform(0.4, 1))
-    dead *= 1 + random.choice([0.02, 0.08, 0.16]) * rough_noise(random, 24, SIDE)[..., None]
+        dead = blend(dead, paint(random), core * random.uniform(0.4, 1))
+    dead *= 1 + random.choice([0, 0.02, 0.06, 0.14]) * rough_noise(random, 24, SIDE)[..., None]
     window.image = blend(window.image, dead, opacity)
     window.labels[..., LESION] = np.maximum(window.labels[..., LESION], opacity)
     window.features = None
@@ -152,7 +159,7 @@ def change_pigment(random: Generator, window: Window) -> None:
     leaf = window.labels[..., LEAF]
     living, kind = leaf * (1 - window.labels[..., LESION]), random.random()
     if kind < 0.5:
-        paint = colour(random, (275, 350), (0.3, 0.75), (0.2, 0.5))
+        paint = colour(random, (275, 345), (0.35, 0.75), (0.24, 0.5))
     elif kind < 0.75:
         paint = colour(random, (72, 165), (0.2, 0.9), (0.2, 0.75))
     else:
@@ -383,14 +390,14 @@ class Windows:
 
     def single_fruit(self) -> Window:
         random, window = self.random, self.backdrop()
-        sprite = self.place(drawing.fruit(random), log_uniform(random, 90, 300), 0.15)
+        sprite = self.place(drawing.fruit(random), log_uniform(random, 80, 270), 0.15)
         window.paste(
             sprite,
             (0, 0, 1, 0),
             self.shadow(sprite, random.normal(0, 5, 2), random.uniform(0, 0.4)),
         )
         if self.chance(0.7):
-            paint_lesions(random, window, sprite[..., 3], int(self.chance(0.2)))
+            paint_lesions(random, window, sprite[..., 3], int(self.chance(0.2)), drawing.rot_colour)
         return window
 
     def swarming(self) -> Window:
@@ -451,18 +458,21 @@ class Windows:
     def real(self) -> Window:
         example = self.example()
         window = cut_window(self.random, example)
-        if example.picture.set_name in BOARD_SETS and window.exact and self.chance(0.06):
-            change_pigment(self.random, window)
+        if example.picture.set_name in BOARD_SETS and window.exact:
+            if self.chance(0.06):
+                change_pigment(self.random, window)
+            elif self.chance(0.11):
+                paint_lesions(self.random, window, window.labels[..., LEAF].copy(), 0)
         return window
 
     def scene(self) -> Window:
         shares = {
             self.real: 0.58,
-            self.loose_leaves: 0.16,
+            self.loose_leaves: 0.15,
             self.infected: 0.06,
             self.infested: 0.095,
             self.swarming: 0.03,
-            self.single_fruit: 0.05,
+            self.single_fruit: 0.06,
             self.cereal: 0.025,
         }
         return list(shares)[self.random.choice(len(shares), p=list(shares.values()))]()
