@@ -16,6 +16,7 @@ end_to_end_tests = [
   'examples',
   'exports',
   'leaf_features',
+  'lesions',
   'negotiation',
   'other_orchards',
   'outputs',

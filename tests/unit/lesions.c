@@ -119,6 +119,49 @@ test_memory_leaves_no_trail (void)
   ags_keyframe_clear (&memory);
 }
 
+static void
+test_a_still_scene_keeps_its_evidence_until_a_spot_appears (void)
+{
+  g_autoptr (AgsPlane) picture = leaf_on (BOARD, GREEN);
+  AgsKeyframe keyframe = { 0 };
+
+  draw_disc (picture, 260, 200, 24, BROWN);
+
+  g_autoptr (AgsAnalysis) first = segment (picture, AGS_HOST_LEAF, &keyframe);
+  g_autoptr (AgsAnalysis) second = segment (picture, AGS_HOST_LEAF, &keyframe);
+
+  draw_disc (picture, 400, 290, 6, BROWN);
+
+  g_autoptr (AgsAnalysis) third = segment (picture, AGS_HOST_LEAF, &keyframe);
+
+  g_assert_cmpfloat (
+      plane_difference (first->planes[AGS_PLANE_EVIDENCE], second->planes[AGS_PLANE_EVIDENCE]), ==,
+      0);
+  g_assert_false (marked (second, AGS_PLANE_MASK, 400, 290));
+  g_assert_true (marked (third, AGS_PLANE_MASK, 400, 290));
+  ags_keyframe_clear (&keyframe);
+}
+
+static void
+test_a_shaken_scene_moves_its_evidence (void)
+{
+  g_autoptr (AgsPlane) picture = leaf_on (BOARD, GREEN);
+  g_autoptr (AgsPlane) shaken = flat_picture (context, WIDTH, HEIGHT, BOARD);
+  AgsKeyframe keyframe = { 0 };
+
+  draw_disc (picture, 260, 200, 12, BROWN);
+  draw_disc (shaken, 320 + 9, 240 - 7, 200, GREEN);
+  draw_disc (shaken, 260 + 9, 200 - 7, 12, BROWN);
+  ags_analysis_unref (segment (picture, AGS_HOST_LEAF, &keyframe));
+
+  g_autoptr (AgsPlane) seen = ags_plane_ref (keyframe.rgb);
+  g_autoptr (AgsAnalysis) found = segment (shaken, AGS_HOST_LEAF, &keyframe);
+
+  g_assert_true (keyframe.rgb == seen);
+  g_assert_cmpfloat (overlap_with_colour (found, shaken, BROWN), >, 0.85);
+  ags_keyframe_clear (&keyframe);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -128,5 +171,7 @@ main (int argc, char **argv)
   g_test_add_func ("/lesions/gap", test_a_gap_is_neither_leaf_nor_lesion);
   g_test_add_func ("/lesions/fruit", test_canker_on_fruit_in_foliage);
   g_test_add_func ("/lesions/no-trail", test_memory_leaves_no_trail);
+  g_test_add_func ("/lesions/still", test_a_still_scene_keeps_its_evidence_until_a_spot_appears);
+  g_test_add_func ("/lesions/shaken", test_a_shaken_scene_moves_its_evidence);
   return g_test_run ();
 }

@@ -43,12 +43,58 @@ enlarge_if_small (AgsContext *context, const AgsPlane *rgb)
   return ags_plane_resize (context, rgb, (int) (rgb->width * scale), (int) (rgb->height * scale));
 }
 
+/* The network's outputs for a picture. An insect or a fruit can fill the frame, which is more than
+ * the network takes in at once, so for those it also sees the picture at half the size. */
+typedef struct {
+  AgsTensor *near, *far; /* the second may be NULL */
+  int width, height;
+} Views;
+
+static void
+views_clear (Views *views)
+{
+  g_clear_pointer (&views->near, ags_tensor_free);
+  g_clear_pointer (&views->far, ags_tensor_free);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Views, views_clear)
+
+static Views
+run_network (AgsContext *context, const AgsModel *model, const AgsPlane *rgb, AgsSubject subject)
+{
+  g_autoptr (AgsPlane) picture = enlarge_if_small (context, rgb);
+  Views views = { ags_network_run_one (context, model, picture, "planes"), NULL, rgb->width,
+    rgb->height };
+
+  if (subject.target == AGS_TARGET_PEST || subject.host == AGS_HOST_FRUIT) {
+    g_autoptr (AgsPlane) half =
+        ags_plane_resize (context, picture, (picture->width + 1) / 2, (picture->height + 1) / 2);
+
+    views.far = ags_network_run_one (context, model, half, "planes");
+  }
+  return views;
+}
+
 static AgsPlane *
-logits_of (AgsContext *context, const AgsTensor *planes, int index, const AgsPlane *rgb)
+logits_in (AgsContext *context, const Views *views, const AgsTensor *planes, int index)
 {
   g_autoptr (AgsPlane) logits = ags_tensor_unshuffle (context, planes, index);
 
-  return ags_plane_resize (context, logits, rgb->width, rgb->height);
+  return ags_plane_resize (context, logits, views->width, views->height);
+}
+
+/* What either view finds counts. */
+static AgsPlane *
+logits_of (AgsContext *context, const Views *views, int index)
+{
+  g_autoptr (AgsPlane) near = logits_in (context, views, views->near, index);
+
+  if (!views->far || index == LEAF)
+    return g_steal_pointer (&near);
+
+  g_autoptr (AgsPlane) far = logits_in (context, views, views->far, index);
+
+  return ags_plane_maximum (context, near, far);
 }
 
 static gpointer
@@ -73,18 +119,17 @@ AgsEvidence
 ags_infer_evidence (
     AgsContext *context, const AgsModel *model, const AgsPlane *rgb, AgsSubject subject)
 {
-  g_autoptr (AgsPlane) picture = enlarge_if_small (context, rgb);
-  g_autoptr (AgsTensor) planes = ags_network_run_one (context, model, picture, "planes");
-  g_autoptr (AgsPlane) lesion = logits_of (context, planes, LESION, rgb);
+  g_auto (Views) views = run_network (context, model, rgb, subject);
+  g_autoptr (AgsPlane) lesion = logits_of (context, &views, LESION);
   g_autoptr (AgsPlane) host =
-      logits_of (context, planes, subject.host == AGS_HOST_FRUIT ? FRUIT : LEAF, rgb);
+      logits_of (context, &views, subject.host == AGS_HOST_FRUIT ? FRUIT : LEAF);
 
   /* Dead tissue belongs to the host that it touches, however unlike the host it looks. */
   g_autoptr (AgsPlane) tissue = ags_plane_maximum (context, host, lesion);
   g_autoptr (AgsPlane) likely = ags_plane_threshold (context, tissue, AGS_LOGIT_ZERO);
   AgsPlane *leaf = ags_mask_keep_strong (context, likely, host, SURE_LEAF, SURE_LEAF_PIXELS);
   g_autoptr (AgsPlane) target = subject.target == AGS_TARGET_PEST
-      ? logits_of (context, planes, PEST, rgb)
+      ? logits_of (context, &views, PEST)
       : ags_plane_minimum (context, lesion, leaf);
 
   return (AgsEvidence){ to_probability (context, target), leaf };
