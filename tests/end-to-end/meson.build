@@ -10,6 +10,7 @@ end_to_end_tests = [
   'counting',
   'eval',
   'files',
+  'field_accuracy',
   'greenapple',
   'help',
   'labels',

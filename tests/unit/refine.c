@@ -1,5 +1,6 @@
 #include "planes.h"
 
+#include "image/blur.h"
 #include "image/pointwise.h"
 #include "image/resize.h"
 #include <agriseg/refine.h>
@@ -184,6 +185,32 @@ test_classes_survive (void)
   g_assert_cmpint (sample_at (mask, 197, 100, 0), ==, 2);
 }
 
+static void
+test_objects_keep_their_labels_and_probability (void)
+{
+  g_autoptr (AgsPlane) truth = disc (WIDTH, HEIGHT, 50);
+  g_autoptr (AgsPlane) rgb = picture (truth, brown, 5, 5);
+  g_autoptr (AgsAnalysis) analysis = ags_analysis_new (WIDTH, HEIGHT);
+  AgsPlane *small = disc (WIDTH, HEIGHT, 48);
+  AgsPlane *instances = ags_plane_new (context, AGS_I32, WIDTH, HEIGHT);
+  AgsFrame frame = ags_frame_from_plane (rgb);
+
+  FOR_EACH_PIXEL (small)
+    set_sample (instances, x, y, 0, sample_at (small, x, y, 0) / 255 * (x < 150 ? 1 : 2));
+  instances->n_labels = 3;
+  ags_analysis_take_mask (analysis, small, (const char *[]){ "fruit" }, 1);
+  ags_analysis_take_plane (analysis, AGS_PLANE_INSTANCES, instances);
+  ags_analysis_take_plane (analysis, AGS_PLANE_PROBABILITY, ags_plane_blur (context, small, 3));
+  g_assert_true (ags_stage_run (&ags_refine_stage, &(AgsJob){ context, &frame, analysis }, NULL));
+
+  g_assert_nonnull (analysis->planes[AGS_PLANE_PROBABILITY]);
+  g_assert_cmpfloat (overlap (analysis->planes[AGS_PLANE_MASK], truth), >, 0.96);
+  FOR_EACH_PIXEL (truth)
+    if (sample_at (analysis->planes[AGS_PLANE_MASK], x, y, 0) > 0 && ABS (x - 150) > 2)
+      g_assert_cmpint (
+          sample_at (analysis->planes[AGS_PLANE_INSTANCES], x, y, 0), ==, x < 150 ? 1 : 2);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -194,5 +221,6 @@ main (int argc, char **argv)
   g_test_add_func ("/refine/agrees-with-libsvm", test_agrees_with_libsvm);
   g_test_add_func ("/refine/one-class", test_one_class_keeps_the_mask);
   g_test_add_func ("/refine/classes", test_classes_survive);
+  g_test_add_func ("/refine/objects", test_objects_keep_their_labels_and_probability);
   return g_test_run ();
 }

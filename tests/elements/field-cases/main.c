@@ -1,12 +1,12 @@
 #include "field-cases.h"
 
 static const Segmenter segmenters[] = {
-  { "lesion-segment", "lesion-segment", FINDS_LESIONS },
+  { "lesion-segment", "lesion-segment", FINDS_LESIONS, .takes_grey = TRUE },
   { "five-stages", "lab-gradient ! spectral-residual ! mmgr-watershed ! sffcm ! svm-refine",
-      FINDS_LESIONS },
-  { "lesion-segment-on-pests", "lesion-segment target=pest", FINDS_PESTS },
-  { "exg-otsu", "exg-otsu", FINDS_LESIONS },
-  { "frfcm", "frfcm", FINDS_LESIONS },
+      FINDS_LESIONS, .takes_grey = TRUE },
+  { "lesion-segment-on-pests", "lesion-segment target=pest", FINDS_PESTS, .takes_grey = TRUE },
+  { "exg-otsu", "exg-otsu", FINDS_LESIONS, .takes_grey = TRUE },
+  { "frfcm", "frfcm", FINDS_LESIONS, .takes_grey = TRUE },
   { "greenapple-rf", "greenapple-rf", FINDS_FRUIT },
   { "ifcm", "ifcm", FINDS_LESIONS, .takes_grey = TRUE },
   { "nr-segment", "nr-segment", FINDS_PESTS, .takes_grey = TRUE },

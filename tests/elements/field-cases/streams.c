@@ -128,7 +128,8 @@ monochrome (const Segmenter *segmenter)
   g_autoptr (GstSample) grey_as_colour = frame_convert (grey, "I420", NULL);
 
   if (segmenter->takes_grey) {
-    g_autofree char *chain = g_strconcat (segmenter->chain, " target=pest", NULL);
+    g_autofree char *chain = g_strconcat ("lesion-evidence target=pest ! ", segmenter->chain,
+        g_str_equal (segmenter->chain, "lesion-segment") ? " target=pest" : "", NULL);
     g_autoptr (AgsAnalysis) found = segment (&(Segmenter){ .chain = chain }, grey);
     g_autoptr (AgsAnalysis) as_colour = segment (&(Segmenter){ .chain = chain }, grey_as_colour);
 
