@@ -4,6 +4,7 @@
 /* clang-format off */
 #define FOR_EACH_COMMAND(X) \
   X ("segment", command_segment, "Find and measure lesions, pests or fruit") \
+  X ("measure", command_measure, "Measure masks or outlines that you supply") \
   X ("eval", command_eval, "Score methods against labelled pictures") \
   X ("train", command_train, "Train a model that finds your own targets") \
   X ("train-disease", command_train_disease, "Train a model that names diseases") \

@@ -46,6 +46,7 @@ reader_sources = files(
   'pictures/other.c',
   'pictures/picture.c',
   'pictures/png.c',
+  'pictures/tree.c',
   'pictures/turn.c',
   'pictures/webp.c',
 )
@@ -61,6 +62,7 @@ command_sources = files(
   'batch/records.c',
   'batch/saving.c',
   'batch/summary.c',
+  'cli/html.c',
   'cli/model-output.c',
   'cli/text-output.c',
   'cli/workers.c',
@@ -77,6 +79,7 @@ command_sources = files(
   'eval/score.c',
   'labels/writers.c',
   'main.c',
+  'measure.c',
   'pipeline/chain.c',
   'pipeline/container.c',
   'pipeline/feed.c',
@@ -86,10 +89,18 @@ command_sources = files(
   'pipeline/video-writer.c',
   'segment.c',
   'train.c',
+  'trial/group-table.c',
+  'trial/groups.c',
+  'trial/plan.c',
+  'trial/report.c',
+  'trial/sheet.c',
+  'trial/thumbnail.c',
+  'trial/trial.c',
 )
 command_deps = [
   dependency('gstreamer-app-1.0', version: gst_version),
   gst_agriseg_dep,
+  gst_base_dep,
 ]
 
 installed_libraries = '..' / get_option('libdir')

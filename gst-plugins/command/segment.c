@@ -2,18 +2,6 @@
 #include "cli/cli.h"
 #include "commands.h"
 
-static void
-describe (const AgsFindings *findings, GString *line)
-{
-  guint count = findings->regions->len;
-
-  g_string_append_printf (line, "%u region%s", count, count == 1 ? "" : "s");
-  if (!isnan (findings->severity))
-    g_string_append_printf (line, ", severity %.2f%%", findings->severity);
-  if (findings->count >= 0)
-    g_string_append_printf (line, ", %" G_GINT64_FORMAT " counted so far", findings->count);
-}
-
 int
 command_segment (int argc, char **argv)
 {
@@ -33,6 +21,7 @@ command_segment (int argc, char **argv)
     "or a camera.",
     "  agriseg segment --csv severity.csv --annotated checked leaves\n"
     "  agriseg segment --set mm-per-pixel=0.2 --csv lesions.csv --table regions scan.tif\n"
+    "  agriseg segment --recursive --plan plan.csv --group-by treatment --report trial.html trial\n"
     "  agriseg segment --method greenapple-rf --count --annotated counted.mp4 row.mp4\n"
     "  agriseg segment --model crop.model --json - /dev/video0\n",
     { entries },
@@ -40,6 +29,6 @@ command_segment (int argc, char **argv)
 
   if (!cli_parse (&usage, argc, argv))
     return EXIT_USAGE;
-  return batch_run (
-      &options, method ? method : chain_default_method (&options.chain), "seg-regions", describe);
+  return batch_run (&options, method ? method : chain_default_method (&options.chain),
+      "seg-regions", describe_regions);
 }

@@ -27,6 +27,7 @@ end_to_end_tests = [
   'segment',
   'segment_video',
   'train',
+  'trials',
 ]
 
 print_features = executable('print-features', 'print-features.c', dependencies: agriseg_private_dep)

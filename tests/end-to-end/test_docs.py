@@ -70,6 +70,8 @@ def inputs(tmp_path_factory):
         drawn.save(drawn.discs(spots, size).astype(np.uint8) * 255, top / f"masks/{n}.png")
         (apples / f"boxes/{n}.csv").write_text("x0,y0,x1,y1\n" + box)
         boxes += f"{n}.jpg,{box}"
+        drawn.save(drawn.leaf(spots, size), top / f"trial/plot{n % 2 + 1}/{n}.jpg")
+    (top / "plan.csv").write_text("plot,treatment\nplot1,control\nplot2,sprayed\n")
     (top / "orchard.csv").write_text(boxes)
     for copy in "millet-test", "DATA/classes-citrus/train":
         shutil.copytree(top / "millet", top / copy)

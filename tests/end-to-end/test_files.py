@@ -103,9 +103,7 @@ def test_times_start_where_players_start():
 def test_hdr_gives_the_results_of_sdr(curve):
     save(leaf(), Path("leaf.png"))
     scale = "zscale=tin=bt709:pin=bt709:m=2020_ncl:p=2020:r=tv:npl=203"
-    ffmpeg(
-        f"-i leaf.png -vf format=gbrp,{scale}:t={curve},format=yuv420p10le -c:v libx264 -crf 5 a.mov"
-    )
+    ffmpeg(f"-i leaf.png -vf format=gbrp,{scale}:t={curve},format=yuv420p10le -crf 5 a.mov")
     plain, deep = segment("leaf.png", "a.mov", "--annotated", "out")
     assert deep["severity"] == pytest.approx(plain["severity"], rel=0.1)
     for ours, theirs in zip(deep["regions"], plain["regions"], strict=True):

@@ -13,7 +13,7 @@ typedef enum {
   AGS_PLANE_SALIENCY, /* F32, 0 to 1 */
   AGS_PLANE_SUPERPIXELS, /* I32 labels */
   AGS_PLANE_CLUSTERS, /* U8 labels */
-  AGS_PLANE_LEAF, /* U8, 0 or 255; lesions are part of the leaf */
+  AGS_PLANE_LEAF, /* U8, 0 or 255, or labels if leaves are told apart; lesions are part of it */
   AGS_PLANE_EVIDENCE, /* U8: the network's probability of a lesion or a pest; 255 is certain */
   AGS_PLANE_PROBABILITY, /* U8, of being a target: 255 is certain */
   AGS_PLANE_MASK, /* U8: 0 is background; one class is 255, several are 1, 2, ... */

@@ -56,8 +56,9 @@ static Leaves
 find_leaves (AgsContext *context, const AgsAnalysis *analysis)
 {
   const AgsPlane *plane = analysis->planes[AGS_PLANE_LEAF];
+  AgsConnect connect = plane->n_labels ? AGS_CONNECT_EQUAL : AGS_CONNECT_8;
   AgsComponents *parts =
-      ags_components_find_limited (context, plane, AGS_CONNECT_8, ags_run_limit (plane));
+      ags_components_find_limited (context, plane, connect, ags_run_limit (plane));
 
   if (!parts) {
     int width = plane->width, height = plane->height;
@@ -66,7 +67,7 @@ find_leaves (AgsContext *context, const AgsAnalysis *analysis)
 
     g_autoptr (AgsPlane) small = ags_plane_resize_nearest (context, plane, width, height);
 
-    parts = ags_components_find (context, small, AGS_CONNECT_8);
+    parts = ags_components_find (context, small, connect);
   }
   return rank_leaves (context, parts);
 }
@@ -217,7 +218,9 @@ ags_measure_leaves (const AgsJob *job, const AgsScale *scale, const AgsPlane *ma
   AgsContext *context = job->context;
   g_auto (Leaves) leaves = find_leaves (context, job->analysis);
 
-  if (((const AgsRegionsParams *) job->params)->split_leaves)
+  if (job->analysis->planes[AGS_PLANE_LEAF]->n_labels)
+    findings->leaf_labels = paint_leaves (context, &leaves);
+  else if (((const AgsRegionsParams *) job->params)->split_leaves)
     part_leaves (context, &leaves, findings);
   if (leaves.any_cut)
     findings->warnings |= AGS_WARNING_LEAF_CUT;

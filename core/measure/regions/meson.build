@@ -8,6 +8,7 @@ core_sources += files(
   'scale.c',
   'shape.c',
   'split.c',
+  'tag-fit.c',
   'tag.c',
   'touching.c',
   'warnings.c',

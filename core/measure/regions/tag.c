@@ -1,8 +1,8 @@
-/* The scale from a printed AprilTag of the 36h11 family. Its four corners give the homography of
+/* The scale from a printed AprilTag of the 36h11 family. It gives the homography of
  * the sheet that it lies on, so the sheet may be tilted. */
 #include "measure/regions/scale.h"
+#include "measure/regions/tag-fit.h"
 
-#include <apriltag/apriltag.h>
 #include <apriltag/tag36h11.h>
 
 /* Quads are sought at about this size, and their edges are then fitted at the frame's. */
@@ -14,24 +14,22 @@
 /* The library fails on smaller pictures, which could not show a tag. */
 #define LEAST_SIDE 16
 
-static zarray_t *
-detect_tags (apriltag_detector_t *detector, const AgsJob *job)
+/* Green, or luma. The caller frees its buf with ags_free (). */
+static image_u8_t
+copy_grey (const AgsJob *job)
 {
   const AgsFrame *frame = job->frame;
   const AgsComponent *grey = &frame->components[frame->model == AGS_FRAME_RGB];
-  ags_autofree guint8 *pixels = ags_new (job->context, guint8, frame->width * frame->height);
-  image_u8_t image = { frame->width, frame->height, frame->width, pixels };
-  int decimation = MIN (MAX (frame->width, frame->height) / SEARCH_SIZE,
-      MIN (frame->width, frame->height) / LEAST_SIDE);
+  image_u8_t image = { frame->width, frame->height, frame->width,
+    ags_new (job->context, guint8, (gsize) frame->width * frame->height) };
 
   for (int y = 0; y < frame->height; y++) {
     const guint8 *from = grey->data + (frame->top + y) * grey->stride + frame->left * grey->step;
 
     for (int x = 0; x < frame->width; x++)
-      pixels[y * frame->width + x] = from[x * grey->step];
+      image.buf[y * image.stride + x] = from[x * grey->step];
   }
-  detector->quad_decimate = (float) MAX (decimation, 1);
-  return apriltag_detector_detect (detector, &image);
+  return image;
 }
 
 /* From the area's coordinates to the tag's, in which the black square is @size wide. */
@@ -105,13 +103,20 @@ ags_scale_from_tag (const AgsJob *job, double size, AgsScale *scale)
   /* Correcting two bits, as by default, needs a table of 37 MB. */
   apriltag_detector_add_family_bits (detector, family, 1);
 
-  zarray_t *tags = detect_tags (detector, job);
+  image_u8_t image = copy_grey (job);
+  int decimation = MIN (
+      MAX (image.width, image.height) / SEARCH_SIZE, MIN (image.width, image.height) / LEAST_SIDE);
+
+  detector->quad_decimate = (float) MAX (decimation, 1);
+
+  zarray_t *tags = apriltag_detector_detect (detector, &image);
   int count = zarray_size (tags);
 
   for (int i = 0; i < count; i++) {
     apriltag_detection_t *tag;
 
     zarray_get (tags, i, (void *) &tag);
+    ags_tag_refine (&image, tag);
 
     AgsScale found = scale_of_tag (tag, size);
 
@@ -120,6 +125,7 @@ ags_scale_from_tag (const AgsJob *job, double size, AgsScale *scale)
     clear_tag (job, AGS_PLANE_MASK, tag);
     clear_tag (job, AGS_PLANE_LEAF, tag);
   }
+  ags_free (image.buf);
   apriltag_detections_destroy (tags);
   apriltag_detector_destroy (detector);
   tag36h11_destroy (family);

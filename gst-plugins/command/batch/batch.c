@@ -13,6 +13,7 @@
 
 typedef struct {
   const BatchOptions *options;
+  ChainOptions chain; /* the options', with the settings that other options stand for */
   GArray *inputs;
   GPtrArray *feeds; /* one for each worker */
   GPtrArray *video_feeds; /* one, with all the cores to itself, if there is any video */
@@ -20,11 +21,13 @@ typedef struct {
   Saving saving;
   Records records;
   Summary summary;
+  Trial trial;
   gboolean stopped_live;
 } Batch;
 
 typedef struct {
   Entry *entry;
+  GBytes *thumbnail;
   GError *error;
   gboolean is_fatal;
 } Outcome;
@@ -39,6 +42,10 @@ batch_options_clear (BatchOptions *options)
   g_free (options->save.masks);
   g_free (options->save.labelme);
   g_free (options->save.annotated);
+  g_free (options->tag_size);
+  g_free (options->trial.plan);
+  g_free (options->trial.group_by);
+  g_free (options->trial.report);
   chain_options_clear (&options->chain);
 }
 
@@ -61,6 +68,31 @@ write_entry (Batch *batch, const Entry *entry)
     give_up (error);
 }
 
+static gboolean
+analyse_input (Batch *batch, Feed *feed, guint index, const Picture *picture, GstSample *sample,
+    Result *result, GError **error)
+{
+  const BatchOptions *options = batch->options;
+  double scale = picture_scan_scale (picture);
+
+  if (options->prepare) {
+    g_autoptr (AgsAnalysis) so_far =
+        options->prepare (options->prepare_data, index, &picture->frame, batch->context, error);
+
+    if (!so_far)
+      return FALSE;
+    gst_buffer_set_agriseg_analysis (gst_sample_get_buffer (sample), so_far);
+  }
+  if (options->scan_scale)
+    chain_set_scale (feed, scale);
+  if (!analyse_still (
+          feed, sample, g_array_index (batch->inputs, Input, index).source, result, error))
+    return FALSE;
+  if (options->scan_scale && scale == 0)
+    result_add_warning (result, AGS_WARNING_NO_SCALE);
+  return TRUE;
+}
+
 static gpointer
 do_picture (gpointer data, int worker, guint index)
 {
@@ -72,14 +104,17 @@ do_picture (gpointer data, int worker, guint index)
   g_auto (Result) result = { 0 };
 
   if (!picture ||
-      !analyse_still (
-          batch->feeds->pdata[worker], sample, input->source, &result, &outcome->error)) {
+      !analyse_input (
+          batch, batch->feeds->pdata[worker], index, picture, sample, &result, &outcome->error)) {
     outcome->is_fatal = error_is_fatal (outcome->error);
     return outcome;
   }
   outcome->entry = records_format (&batch->records, input, &result);
   outcome->is_fatal =
-      !saving_save_frame (&batch->saving, input, NULL, &result, batch->context, &outcome->error);
+      !saving_save_frame (&batch->saving, input, NULL, &result, batch->context, &outcome->error) ||
+      (batch->trial.report &&
+          !(outcome->thumbnail =
+                  report_draw (batch->trial.report, worker, sample, &result, &outcome->error)));
   return outcome;
 }
 
@@ -89,20 +124,24 @@ deliver_picture (gpointer data, guint index, gpointer result)
   Batch *batch = data;
   g_autofree Outcome *outcome = result;
   g_autoptr (Entry) entry = outcome->entry;
-  g_autoptr (GError) error = outcome->error;
+  g_autoptr (GBytes) thumbnail = outcome->thumbnail;
+  g_autoptr (GError) error = outcome->error, report_error = NULL;
+  const Input *input = &g_array_index (batch->inputs, Input, index);
 
   if (entry) {
     batch->summary.n_pictures++;
     write_entry (batch, entry);
+    if (!trial_add_picture (&batch->trial, input, index, entry->findings, thumbnail, &report_error))
+      give_up (report_error);
     if (batch->options->watch)
-      batch->options->watch (batch->options->watch_data,
-          g_array_index (batch->inputs, Input, index).path, entry->findings);
+      batch->options->watch (batch->options->watch_data, input->path, entry->findings);
   }
   if (outcome->is_fatal) {
     give_up (error);
   } else if (error) {
     batch->summary.n_failed++;
     cli_fail ("%s", error->message);
+    trial_add_note (&batch->trial, error->message);
   }
   ags_context_trim (batch->context);
   progress_advance (1);
@@ -184,7 +223,10 @@ do_video (Batch *batch, const Input *input)
   g_autoptr (GError) error = NULL;
   g_autoptr (VideoReader) reader = video_reader_new (uri, &error);
   guint64 frames_before = batch->summary.n_frames;
+  g_autofree char *note =
+      g_strconcat (input->source, " is a video, and no part of this report", NULL);
 
+  trial_add_note (&batch->trial, note);
   if (reader) {
     do_frames (batch, input, reader, &error);
     batch->stopped_live = video_reader_is_live (reader) && work_was_interrupted ();
@@ -220,7 +262,7 @@ do_inputs (Batch *batch)
 static gboolean
 start_chains (Batch *batch, const char *method, const char *tail, GError **error)
 {
-  const ChainOptions *chain = &batch->options->chain;
+  const ChainOptions *chain = &batch->chain;
   int cores = cli_cores (chain->jobs);
   guint n_pictures = 0;
 
@@ -230,7 +272,7 @@ start_chains (Batch *batch, const char *method, const char *tail, GError **error
   int n_workers = MIN ((guint) cores, n_pictures), has_video = n_pictures < batch->inputs->len;
 
   batch->feeds = chains_start (method, tail, chain, n_workers, cores / MAX (n_workers, 1), error);
-  return batch->feeds &&
+  return batch->feeds && trial_start (&batch->trial, method, tail, chain, n_workers, error) &&
       (batch->video_feeds = chains_start (method, tail, chain, has_video, cores, error));
 }
 
@@ -241,14 +283,17 @@ run (Batch *batch, const char *method, const char *tail, BatchDescribe describe)
   Claims *claims = batch->saving.claims;
 
   claims_add_input (claims, batch->options->chain.model);
+  claims_add_input (claims, batch->options->trial.plan);
   for (guint i = 0; i < batch->inputs->len; i++)
     claims_add_input (claims, g_array_index (batch->inputs, Input, i).path);
   if (!records_plan (&batch->records, batch->options, describe, claims, &error))
     return claims_refuse (error);
   if (batch->inputs->len == 0)
     return EXIT_FAILED;
-  if (!saving_plan (&batch->saving, batch->inputs, &error))
+  if (!trial_plan (&batch->trial, batch->inputs, claims, &error) ||
+      !saving_plan (&batch->saving, batch->inputs, &error))
     return claims_refuse (error);
+  batch->records.columns = g_array_index (batch->inputs, Input, 0).columns;
   if (!start_chains (batch, method, tail, &error) || !records_open (&batch->records, &error))
     return cli_fail ("%s", error->message);
 
@@ -256,38 +301,68 @@ run (Batch *batch, const char *method, const char *tail, BatchDescribe describe)
   do_inputs (batch);
   if (work_was_interrupted () && !batch->stopped_live)
     cli_fail ("Interrupted; what was done so far is saved");
+  if (work_is_stopping ())
+    trial_add_note (&batch->trial, "The run was stopped early, so pictures may be missing");
   summary_print (&batch->summary);
+  if (!trial_finish (&batch->trial, &error))
+    cli_fail ("%s", error->message);
   if (batch->saving.n_replaced)
     cli_say ("Files that were already there and have been replaced: %d", batch->saving.n_replaced);
   return cli_status ();
 }
 
+static gboolean
+check_options (const BatchOptions *options, const GArray *inputs)
+{
+  if (options->scan_scale && options->tag_size)
+    return !cli_usage_error ("give either --scan-scale or --tag-size");
+  for (guint i = 0; i < inputs->len; i++) {
+    const Input *input = &g_array_index (inputs, Input, i);
+
+    if (options->count && input->kind == INPUT_PICTURE)
+      return !cli_usage_error (
+          "--count is for videos; without it, the regions of %s are counted", input->source);
+    if (options->scan_scale && input->kind == INPUT_VIDEO)
+      return !cli_usage_error ("--scan-scale is for pictures, and %s is a video", input->source);
+  }
+  return TRUE;
+}
+
+/* Those that options stand for come first, so that --set has the last word. */
+static GStrv
+list_settings (const BatchOptions *options)
+{
+  g_autoptr (GStrvBuilder) settings = g_strv_builder_new ();
+  g_autofree char *tag = g_strconcat ("tag-size=", options->tag_size, NULL);
+
+  if (options->tag_size)
+    g_strv_builder_add (settings, tag);
+  if (options->save.annotated && (options->trial.report || !g_strcmp0 (options->table, "leaves")))
+    g_strv_builder_add (settings, "number-leaves=true");
+  for (char **setting = options->chain.settings; setting && *setting; setting++)
+    g_strv_builder_add (settings, *setting);
+  return g_strv_builder_end (settings);
+}
+
 int
-batch_run (
-    const BatchOptions *options, const char *method, const char *tail, BatchDescribe describe)
+batch_run_on (const BatchOptions *options, GArray *inputs, Claims *claims, const char *method,
+    const char *tail, BatchDescribe describe)
 {
   g_autofree char *whole_tail = g_strconcat (tail, options->count ? " ! seg-track" : "",
       options->save.annotated ? " ! seg-overlay" : "", NULL);
+  g_auto (GStrv) settings = list_settings (options);
+  g_autoptr (AgsContext) context = ags_context_new (1);
   g_autoptr (GError) error = NULL;
+  Batch batch = { options, options->chain, inputs, .context = context,
+    .saving = { &options->save, claims }, .trial = { &options->trial } };
 
-  if (!options->inputs)
-    return cli_usage_error ("give a picture, folder, video, URI or camera to read");
-
-  g_autoptr (GArray) inputs = inputs_expand (options->inputs);
-
-  for (guint i = 0; options->count && i < inputs->len; i++)
-    if (g_array_index (inputs, Input, i).kind == INPUT_PICTURE)
-      return cli_usage_error ("--count is for videos; without it, the regions of %s are counted",
-          g_array_index (inputs, Input, i).source);
+  batch.chain.settings = settings;
+  if (!check_options (options, inputs))
+    return EXIT_USAGE;
   if (!(inputs_include_video (inputs) ? chain_init_for_video : chain_init) (&error))
     return cli_fail ("%s", error->message);
-  if (!chain_check_usage ((const char *[]){ method, NULL }, whole_tail, &options->chain))
+  if (!chain_check_usage ((const char *[]){ method, NULL }, whole_tail, &batch.chain))
     return EXIT_USAGE;
-
-  g_autoptr (AgsContext) context = ags_context_new (1);
-  g_autoptr (Claims) claims = claims_new ();
-  Batch batch = { options, inputs, .context = context, .saving = { &options->save, claims } };
-
   summary_init (&batch.summary);
 
   int status = run (&batch, method, whole_tail, describe);
@@ -296,5 +371,22 @@ batch_run (
   g_clear_pointer (&batch.video_feeds, g_ptr_array_unref);
   records_clear (&batch.records);
   summary_clear (&batch.summary);
+  trial_clear (&batch.trial);
   return status;
+}
+
+int
+batch_run (
+    const BatchOptions *options, const char *method, const char *tail, BatchDescribe describe)
+{
+  const SaveOptions *save = &options->save;
+
+  if (!options->inputs)
+    return cli_usage_error ("give a picture, folder, video, URI or camera to read");
+
+  g_autoptr (GArray) inputs = inputs_expand (options->inputs,
+      &(Search){ options->recursive, { save->masks, save->labelme, save->annotated } });
+  g_autoptr (Claims) claims = claims_new ();
+
+  return batch_run_on (options, inputs, claims, method, tail, describe);
 }

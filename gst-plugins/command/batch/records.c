@@ -15,8 +15,8 @@ records_plan (Records *records, const BatchOptions *options, BatchDescribe descr
     GError **error)
 {
   const SaveOptions *save = &options->save;
-  gboolean has_output =
-      options->json || options->csv || save->masks || save->annotated || save->labelme;
+  gboolean has_output = options->json || options->csv || save->masks || save->annotated ||
+      save->labelme || options->trial.report;
 
   *records =
       (Records){ { options->json, options->csv, has_output ? NULL : "-" }, .describe = describe };
@@ -46,6 +46,18 @@ records_clear (Records *records)
     g_clear_pointer (&records->outputs[form], text_output_free);
 }
 
+void
+describe_regions (const AgsFindings *findings, GString *line)
+{
+  guint count = findings->regions->len;
+
+  g_string_append_printf (line, "%u region%s", count, count == 1 ? "" : "s");
+  if (!isnan (findings->severity))
+    g_string_append_printf (line, ", severity %.2f%%", findings->severity);
+  if (findings->count >= 0)
+    g_string_append_printf (line, ", %" G_GINT64_FORMAT " counted so far", findings->count);
+}
+
 static void
 append_plain (const Records *records, const Input *input, const AgsRecord *record, GString *line)
 {
@@ -54,6 +66,9 @@ append_plain (const Records *records, const Input *input, const AgsRecord *recor
     g_string_append_printf (line, ", frame %" G_GINT64_FORMAT, record->frame);
   g_string_append (line, ": ");
   records->describe (record->analysis->findings, line);
+  for (int bit = 0; ags_warning_code (bit); bit++)
+    if (record->analysis->findings->warnings >> bit & 1)
+      g_string_append_printf (line, " [%s]", ags_warning_code (bit));
 
   g_autofree char *printable = cli_printable (line->str);
 
@@ -71,6 +86,7 @@ records_format (const Records *records, const Input *input, const Result *result
   Entry *entry = g_new0 (Entry, 1);
 
   record.source = input->source;
+  record.columns = input->columns;
   entry->findings = ags_findings_ref (record.analysis->findings);
   for (int form = 0; form < N_RECORD_FORMS; form++)
     entry->forms[form] = g_string_new (NULL);
@@ -90,6 +106,11 @@ records_write (Records *records, const Entry *entry, GError **error)
     g_autoptr (GString) header = g_string_new (NULL);
 
     ags_record_append_csv_header (records->table, header);
+    for (const AgsColumn *column = records->columns; column->name; column++) {
+      header->str[header->len - 1] = ',';
+      ags_csv_append_text (header, column->name);
+      g_string_append_c (header, '\n');
+    }
     g_string_prepend (entry->forms[RECORDS_CSV], header->str);
   }
   records->has_begun = TRUE;

@@ -16,6 +16,7 @@ typedef struct {
   TextOutput *outputs[N_RECORD_FORMS];
   AgsTable table;
   BatchDescribe describe;
+  const AgsColumn *columns; /* of any input, for their names */
   gboolean has_begun;
 } Records;
 

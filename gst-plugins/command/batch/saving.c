@@ -17,7 +17,9 @@ output_path (const char *folder, const Input *input, gint64 frame, const char *e
       ? g_strdup_printf ("%s.%s", stem, extension)
       : g_strdup_printf ("%s-%06" G_GINT64_FORMAT ".%s", stem, frame, extension);
 
-  return folder ? g_build_filename (*folder ? folder : ".", name, NULL) : NULL;
+  return folder ? g_build_filename (
+                      *folder ? folder : ".", input->subfolder ? input->subfolder : "", name, NULL)
+                : NULL;
 }
 
 char *

@@ -23,6 +23,7 @@ summary_add (Summary *summary, const AgsFindings *findings)
       : NULL;
 
   summary->n_frames++;
+  summary->n_doubtful += findings->warnings != 0;
   summary->n_regions += findings->regions->len;
   if (!isnan (findings->severity)) {
     summary->n_with_leaf++;
@@ -69,6 +70,8 @@ summary_print (const Summary *summary)
   if (summary->n_with_leaf)
     g_string_append_printf (
         text, ", mean severity %.2f%%", summary->severity_sum / summary->n_with_leaf);
+  if (summary->n_doubtful)
+    g_string_append_printf (text, "; %" G_GUINT64_FORMAT " with warnings", summary->n_doubtful);
   if (summary->n_failed) {
     append_count (text, "; ", summary->n_failed, "input");
     g_string_append (text, " failed");

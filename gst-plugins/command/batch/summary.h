@@ -6,7 +6,7 @@
 typedef struct {
   gint64 start_time;
   guint64 n_pictures, n_videos, n_frames, n_failed;
-  guint64 n_regions, n_with_leaf;
+  guint64 n_regions, n_with_leaf, n_doubtful;
   double severity_sum;
   GTree *diagnoses; /* from a label to how many frames have it */
 } Summary;

@@ -4,6 +4,7 @@
 #include "cli/stamps.h"
 
 #include <agriseg/error.h>
+#include <agriseg/record.h>
 
 #include <errno.h>
 
@@ -18,6 +19,26 @@
 #define MAX_CORES 256
 
 static int status;
+static GString *command_line;
+
+static void
+remember_arguments (int argc, char **argv)
+{
+  command_line = g_string_new ("agriseg");
+  for (int i = 0; i < argc; i++) {
+    g_autofree char *word = ags_source_without_login (argv[i]), *quoted = g_shell_quote (word);
+    gboolean is_plain =
+        *word && !word[strspn (word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_./=,:")];
+
+    g_string_append_printf (command_line, " %s", is_plain ? word : quoted);
+  }
+}
+
+const char *
+cli_command_line (void)
+{
+  return command_line->str;
+}
 
 gboolean
 cli_parse (const Usage *usage, int argc, char **argv)
@@ -27,6 +48,7 @@ cli_parse (const Usage *usage, int argc, char **argv)
   g_autofree char *examples = g_strconcat ("Examples:\n", usage->examples, NULL);
   g_autoptr (GError) error = NULL;
 
+  remember_arguments (argc, argv);
   g_set_prgname (name);
   g_option_context_set_summary (context, usage->summary);
   g_option_context_set_description (context, examples);

@@ -22,6 +22,9 @@ typedef struct {
 /* Exits after --help. On bad usage it says why and returns FALSE. */
 gboolean cli_parse (const Usage *usage, int argc, char **argv);
 
+/* The arguments that cli_parse () was given, as a shell would take them, without logins. */
+const char *cli_command_line (void);
+
 /* The value of --preset, which may be NULL. On bad usage it says why and returns FALSE. */
 gboolean cli_parse_preset (const char *name, AgsPreset *preset);
 

@@ -1,5 +1,6 @@
 /* The HTML report: the table, then each method's worst and best cases. */
 #include "cli/cli.h"
+#include "cli/html.h"
 #include "eval/evaluation.h"
 
 #include "image/resize.h"
@@ -16,13 +17,6 @@
 #define UNLABELLED 0x808080
 
 static const char style[] =
-    ":root{color-scheme:light dark}"
-    "body{font:15px/1.5 system-ui,sans-serif;max-width:72rem;margin:2rem auto;padding:0 1rem}"
-    "h1,h2,h3{line-height:1.2}h2{margin-top:3rem}p,h2,figcaption{overflow-wrap:anywhere}"
-    ".scroll{overflow-x:auto}table{border-collapse:collapse;font-variant-numeric:tabular-nums}"
-    "th,td{padding:.4rem .8rem;text-align:right;border-bottom:1px solid #8886;white-space:nowrap}"
-    "tr>:first-child{text-align:left;padding-left:0}"
-    ".note{opacity:.75;font-size:.9em}figure{margin:0 0 1.2rem}"
     ".panels{display:grid;grid-template-columns:repeat(3,1fr);gap:.4rem}"
     ".panels svg{width:100%;max-height:22rem;display:block}"
     "rect{fill:none;stroke-width:2;vector-effect:non-scaling-stroke}"
@@ -41,19 +35,6 @@ typedef struct {
   int leaf_label;
 } Case;
 
-static void append_escaped (GString *out, const char *format, ...) G_GNUC_PRINTF (2, 3);
-
-static void
-append_escaped (GString *out, const char *format, ...)
-{
-  va_list arguments;
-
-  va_start (arguments, format);
-  g_autofree char *text = g_markup_vprintf_escaped (format, arguments);
-  va_end (arguments);
-  g_string_append (out, text);
-}
-
 static void
 append_table (const Evaluation *evaluation, GString *out)
 {
@@ -65,7 +46,7 @@ append_table (const Evaluation *evaluation, GString *out)
 
     g_string_append (out, "<tr>");
     for (guint c = 0; c < row->len; c++)
-      append_escaped (out, r ? "<td>%s</td>" : "<th>%s</th>", (const char *) row->pdata[c]);
+      html_append (out, r ? "<td>%s</td>" : "<th>%s</th>", (const char *) row->pdata[c]);
     g_string_append (out, "</tr>\n");
   }
   g_string_append_printf (out, "</table></div>\n<p class=note>%s Time is that of one thread.</p>\n",
@@ -83,16 +64,15 @@ static void
 append_image (GString *out, const Case *shown, GdkPixbuf *picture, const char *type, int id)
 {
   g_autoptr (GBytes) file = picture_encode (picture, type, NULL);
-  g_autofree char *base64 = file
-      ? g_base64_encode (g_bytes_get_data (file, NULL), g_bytes_get_size (file))
-      : g_strdup ("");
 
   g_string_append (out, "<image");
   if (id)
     g_string_append_printf (out, " id=\"p%d\"", id);
-  g_string_append_printf (out,
-      " width=\"%d\" height=\"%d\" preserveAspectRatio=\"none\" href=\"data:image/%s;base64,%s\"/>",
-      shown->truth->frame.width, shown->truth->frame.height, type, base64);
+  g_string_append_printf (out, " width=\"%d\" height=\"%d\" preserveAspectRatio=\"none\" href=\"",
+      shown->truth->frame.width, shown->truth->frame.height);
+  if (file)
+    html_append_picture_url (out, file, type);
+  g_string_append (out, "\"/>");
 }
 
 static guint32
@@ -214,7 +194,7 @@ append_case (Page *page, guint nth, GError **error)
   g_string_append (page->out, "</div><figcaption>");
   if (score_has_target (score))
     g_string_append_printf (page->out, "<b>%s %.3f</b> ", measure->heading, measure->of (score));
-  append_escaped (page->out, "%s</figcaption></figure>\n", name);
+  html_append (page->out, "%s</figcaption></figure>\n", name);
   return TRUE;
 }
 
@@ -271,7 +251,7 @@ append_method (Page *page, GError **error)
 
   const guint *worst = (const guint *) order->data;
 
-  append_escaped (page->out, "<h2>%s</h2>\n", name);
+  html_append (page->out, "<h2>%s</h2>\n", name);
   return append_cases (page, "Worst", worst, MIN (N_WORST, n_targets - n_best), 1, error) &&
       append_cases (page, "False alarms", worst + n_targets,
           MIN (N_ALARMS, (int) measure_pool (alarms, scores)), 1, error) &&
@@ -286,12 +266,8 @@ evaluation_append_html (
   g_autofree char *truth = cli_printable (label_options_path (labels));
   Page page = { evaluation, .out = out };
 
-  g_string_append_printf (out,
-      "<!DOCTYPE html>\n<html lang=en><meta charset=utf-8>"
-      "<meta name=viewport content=\"width=device-width,initial-scale=1\">"
-      "<title>agriseg evaluation</title><style>%s</style>\n<h1>agriseg evaluation</h1>\n",
-      style);
-  append_escaped (out, "<p>%u pictures of <code>%s</code>, against <code>%s</code>.</p>\n",
+  html_begin (out, "agriseg evaluation", style);
+  html_append (out, "<p>%u pictures of <code>%s</code>, against <code>%s</code>.</p>\n",
       evaluation->scored->len, images, truth);
   append_table (evaluation, out);
   for (guint m = 0; m < evaluation->n_methods; m++) {

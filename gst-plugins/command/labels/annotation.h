@@ -50,3 +50,6 @@ void shape_add_point (Shape *shape, double x, double y);
  * Shapes of @leaf_label, unless it is 0, lie under those of other classes. */
 gboolean annotation_paint (
     const Annotation *annotation, int leaf_label, AgsPlane *plane, GArray *boxes, GError **error);
+
+/* Numbers the shapes of class @label from 1, and tells whether there are any. */
+gboolean annotation_paint_objects (const Annotation *annotation, int label, AgsPlane *plane);

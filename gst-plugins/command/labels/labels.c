@@ -197,19 +197,14 @@ paint_labels (const LabelSet *set, const Pair *pair, LabelledPicture *labelled, 
 }
 
 LabelledPicture *
-label_set_load (const LabelSet *set, guint index, AgsContext *context, GError **error)
+label_set_paint (
+    const LabelSet *set, guint index, const AgsFrame *frame, AgsContext *context, GError **error)
 {
   const Pair *pair = &g_array_index (set->source->pairs, Pair, index);
-  GdkPixbuf *picture = picture_load (pair->picture, error);
-
-  if (!picture)
-    return NULL;
-
-  AgsFrame frame = picture_frame (picture);
   g_autoptr (LabelledPicture) labelled = g_new (LabelledPicture, 1);
 
   *labelled =
-      (LabelledPicture){ picture, frame, ags_plane_new (context, AGS_U8, frame.width, frame.height),
+      (LabelledPicture){ NULL, *frame, ags_plane_new (context, AGS_U8, frame->width, frame->height),
         g_array_new (FALSE, FALSE, sizeof (LabelBox)) };
   if (paint_labels (set, pair, labelled, error))
     return g_steal_pointer (&labelled);
@@ -217,10 +212,34 @@ label_set_load (const LabelSet *set, guint index, AgsContext *context, GError **
   return NULL;
 }
 
+AgsPlane *
+label_set_paint_objects (
+    const LabelSet *set, guint index, int label, const AgsPlane *labels, AgsContext *context)
+{
+  const Annotation *annotation = g_array_index (set->source->pairs, Pair, index).annotation;
+  g_autoptr (AgsPlane) objects = ags_plane_new_like (context, labels);
+
+  return annotation && label > 0 && annotation_paint_objects (annotation, label, objects)
+      ? g_steal_pointer (&objects)
+      : NULL;
+}
+
+LabelledPicture *
+label_set_load (const LabelSet *set, guint index, AgsContext *context, GError **error)
+{
+  g_autoptr (Picture) picture = picture_open (set->paths->pdata[index], FALSE, error);
+  LabelledPicture *labelled =
+      picture ? label_set_paint (set, index, &picture->frame, context, error) : NULL;
+
+  if (labelled)
+    labelled->picture = g_steal_pointer (&picture->pixbuf);
+  return labelled;
+}
+
 void
 labelled_picture_free (LabelledPicture *labelled)
 {
-  g_object_unref (labelled->picture);
+  g_clear_object (&labelled->picture);
   ags_plane_unref (labelled->labels);
   g_array_unref (labelled->boxes);
   g_free (labelled);

@@ -25,21 +25,26 @@ typedef struct {
   char *images, *masks, *boxes;
   char *classes, *background, *unlabelled;
   LabelUse use;
+  gboolean recursive;
 } LabelOptions;
 
 /* clang-format off */
-#define LABEL_OPTION_ENTRIES(options) \
+#define MASK_OPTION_ENTRIES(options) \
   { "images", 0, 0, G_OPTION_ARG_FILENAME, &(options).images, "Folder of pictures", "DIR" }, \
   { "masks", 0, 0, G_OPTION_ARG_FILENAME, &(options).masks, \
     "An export's folder; PNG, LabelMe or YOLO files; or a COCO file", "PATH" }, \
-  { "boxes", 0, 0, G_OPTION_ARG_FILENAME, &(options).boxes, \
-    "An export's folder; CSV, VOC, LabelMe or YOLO files; or a COCO or CSV file", "PATH" }, \
+  { "recursive", 'r', 0, G_OPTION_ARG_NONE, &(options).recursive, \
+    "Take sub-folders too, which the labels' folder mirrors" }, \
   { "classes", 0, 0, G_OPTION_ARG_FILENAME, &(options).classes, \
     "Names for classes that the labels only number", "NAME,..." }, \
   { "background", 0, 0, G_OPTION_ARG_FILENAME, &(options).background, \
     "The number, #rrggbb colour or class name of the background", "VALUE" }, \
   { "unlabelled", 0, 0, G_OPTION_ARG_FILENAME, &(options).unlabelled, \
     "The same, of pixels that have no label", "VALUE" }
+#define LABEL_OPTION_ENTRIES(options) \
+  MASK_OPTION_ENTRIES (options), \
+  { "boxes", 0, 0, G_OPTION_ARG_FILENAME, &(options).boxes, \
+    "An export's folder; CSV, VOC, LabelMe or YOLO files; or a COCO or CSV file", "PATH" }
 /* clang-format on */
 
 /* An export stands for --images too. On bad usage it says why and returns FALSE. */
@@ -80,6 +85,13 @@ void label_set_claim_inputs (const LabelSet *set, Claims *claims);
  * thread. */
 LabelledPicture *label_set_load (
     const LabelSet *set, guint index, AgsContext *context, GError **error);
+/* The same for a @frame that the caller has decoded and keeps; there is no pixbuf. */
+LabelledPicture *label_set_paint (
+    const LabelSet *set, guint index, const AgsFrame *frame, AgsContext *context, GError **error);
+/* A U8 plane the size of @labels that numbers the picture's outlines of class @label from 1; NULL
+ * if it has none. */
+AgsPlane *label_set_paint_objects (
+    const LabelSet *set, guint index, int label, const AgsPlane *labels, AgsContext *context);
 void labelled_picture_free (LabelledPicture *labelled);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (LabelOptions, label_options_clear)

@@ -114,6 +114,7 @@ typedef struct {
   int leaf_label;
   GArray *boxes;
   int width, height;
+  int *n_leaves; /* if set, leaves are painted with their numbers, which it counts */
 } Painting;
 
 /* The layers, from the bottom up. */
@@ -172,7 +173,10 @@ paint_layer (cairo_t *cr, const Painting *painting, Layer layer, GError **error)
     if (layer_of (painting, shape) != layer &&
         (layer != LAYER_LEAF || label_of (painting, shape) != LABEL_BACKGROUND))
       continue;
-    set_label (cr, label_of (painting, shape));
+    if (painting->n_leaves && label_of (painting, shape) == painting->leaf_label)
+      set_label (cr, (*painting->n_leaves)++ % 255 + 1);
+    else
+      set_label (cr, label_of (painting, shape));
     trace (cr, painting->annotation, shape, painting->width, painting->height, !as_box);
     if (as_box && !take_box (cr, painting, i, error))
       return FALSE;
@@ -238,4 +242,15 @@ annotation_paint (
       row[x] = under[x] && (row[x] == blank || row[x] == LABEL_BACKGROUND) ? under[x] : row[x];
   }
   return TRUE;
+}
+
+gboolean
+annotation_paint_objects (const Annotation *annotation, int label, AgsPlane *plane)
+{
+  int count = 0;
+  Painting painting = { annotation, label, NULL, plane->width, plane->height, &count };
+
+  plane->n_labels = 256;
+  return paint_layers (&painting, LAYER_LEAF, LAYER_LEAF, LABEL_BACKGROUND, plane, NULL) &&
+      count > 0;
 }

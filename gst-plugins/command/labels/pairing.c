@@ -2,9 +2,11 @@
 
 #include "cli/cli.h"
 #include "cli/files.h"
+#include "cli/stamps.h"
 #include "labels/export.h"
 #include "labels/text.h"
 #include "pictures/listing.h"
+#include "pictures/tree.h"
 
 #include <gio/gio.h>
 
@@ -326,6 +328,16 @@ pair_with_path (const GPtrArray *pictures, const char *path, gboolean boxes, GPt
 }
 
 static gboolean
+check_one_kind (const LabelOptions *options, const GArray *pairs, GError **error)
+{
+  for (guint i = 1; i < pairs->len; i++)
+    if (!g_array_index (pairs, Pair, i).annotation != !g_array_index (pairs, Pair, 0).annotation)
+      return bad_data (error, "%s holds both masks and shapes: give one of its folders",
+          label_options_path (options));
+  return TRUE;
+}
+
+static gboolean
 pair_with_export (
     const LabelOptions *options, GPtrArray *annotations, GArray *pairs, GError **error)
 {
@@ -344,11 +356,39 @@ pair_with_export (
         !pair_with_path (pictures, part->labels, options->boxes != NULL, annotations, pairs, error))
       return FALSE;
   }
-  for (guint i = 1; i < pairs->len; i++)
-    if (!g_array_index (pairs, Pair, i).annotation != !g_array_index (pairs, Pair, 0).annotation)
-      return bad_data (error, "%s holds both masks and shapes: give one of its folders",
-          label_options_path (options));
-  return parts != NULL;
+  return parts && check_one_kind (options, pairs, error);
+}
+
+static gboolean
+is_users_picture (const char *path)
+{
+  return path_is_picture (path) && !stamp_exists (path);
+}
+
+/* A folder of labels mirrors the sub-folders; one file has the labels of them all. */
+static gboolean
+pair_with_tree (const LabelOptions *options, GPtrArray *annotations, GArray *pairs, GError **error)
+{
+  const char *path = label_options_path (options);
+  gboolean boxes = options->boxes != NULL, is_mirrored = path_is_folder (path);
+  g_autoptr (GPtrArray) tree = list_tree (options->images, &path, 1);
+  g_autoptr (GPtrArray) all = g_ptr_array_new_with_free_func (g_free);
+
+  for (guint i = 0; i < tree->len; i++) {
+    g_autofree char *folder = g_build_filename (options->images, tree->pdata[i], NULL);
+    g_autofree char *labels = g_build_filename (path, tree->pdata[i], NULL);
+    g_autoptr (GError) failure = NULL;
+    g_autoptr (GPtrArray) pictures = list_folder (folder, is_users_picture, &failure);
+
+    if (pictures && !is_mirrored)
+      g_ptr_array_extend_and_steal (all, g_steal_pointer (&pictures));
+    else if (pictures && pictures->len)
+      pair_with_folder (pictures, labels, boxes, annotations, pairs, &failure);
+    if (failure)
+      cli_fail ("%s is left out: %s", folder, failure->message);
+  }
+  return is_mirrored ? check_one_kind (options, pairs, error)
+                     : pair_with_one_file (all, path, annotations, pairs, error);
 }
 
 GArray *
@@ -359,6 +399,8 @@ pair_labels (const LabelOptions *options, GPtrArray *annotations, GError **error
   g_autoptr (GArray) pairs = g_array_new (FALSE, FALSE, sizeof (Pair));
 
   g_array_set_clear_func (pairs, pair_clear);
+  if (options->recursive)
+    return pair_with_tree (options, annotations, pairs, error) ? g_steal_pointer (&pairs) : NULL;
   if (path_is_export (path) && !has_labels_itself (path, options->images, boxes))
     return pair_with_export (options, annotations, pairs, error) ? g_steal_pointer (&pairs) : NULL;
 

@@ -89,13 +89,21 @@ list_folder (const char *folder, PathFilter filter, GError **error)
   return paths;
 }
 
+const char *
+folder_hint (const char *folder)
+{
+  g_autoptr (GPtrArray) inner = list_folder (folder, path_is_folder, NULL);
+
+  return inner && inner->len ? "; --recursive takes those in its sub-folders" : "";
+}
+
 GPtrArray *
 list_pictures (const char *folder, GError **error)
 {
   g_autoptr (GPtrArray) paths = list_folder (folder, path_is_picture, error);
 
   if (paths && paths->len == 0) {
-    bad_data (error, "%s holds no pictures", folder);
+    bad_data (error, "%s holds no pictures%s", folder, folder_hint (folder));
     return NULL;
   }
   return g_steal_pointer (&paths);

@@ -24,5 +24,8 @@ int compare_names (gconstpointer a, gconstpointer b);
  * Hidden files are left out, and subfolders are not entered. */
 GPtrArray *list_folder (const char *folder, PathFilter filter, GError **error);
 
+/* What to add to a message that @folder holds no pictures. */
+const char *folder_hint (const char *folder);
+
 /* Fails if there are none. */
 GPtrArray *list_pictures (const char *folder, GError **error);

@@ -162,7 +162,7 @@ is_scan (const Picture *picture)
     EXIF_TAG_EXPOSURE_TIME };
 
   for (guint i = 0; i < G_N_ELEMENTS (lens_tags); i++)
-    if (read_exif_number (picture, EXIF_IFD_EXIF, lens_tags[i]) > 0)
+    if (picture->exif && exif_data_get_entry (picture->exif, lens_tags[i]))
       return FALSE;
   return MIN (picture->dpi.x, picture->dpi.y) >= LEAST_SCAN_DPI;
 }

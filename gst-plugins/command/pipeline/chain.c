@@ -2,6 +2,10 @@
 
 #include "cli/cli.h"
 
+#include <agriseg/stage.h>
+
+#include <gst/base/gstbasetransform.h>
+
 #define PLUGIN_NAME "agriseg"
 
 void
@@ -203,6 +207,10 @@ stages_before (const char *method)
 static GstElement *
 parse_chain (const char *method, const char *tail, GError **error)
 {
+  if (!method)
+    return gst_parse_bin_from_description_full (
+        tail, TRUE, NULL, GST_PARSE_FLAG_FATAL_ERRORS, error);
+
   /* The tail would measure the mask again, and lose their results. */
   if (strstr (method, "seg-regions") || strstr (method, "seg-track")) {
     bad_data (error,
@@ -278,6 +286,84 @@ chains_start (const char *method, const char *tail, const ChainOptions *options,
   return g_steal_pointer (&feeds);
 }
 
+static void
+describe_model (GstElement *element, GString *text)
+{
+  const AgsStage *stage = ags_stage_find (factory_name (element));
+  g_autofree char *path = NULL;
+
+  if (!stage || !stage->model_kind)
+    return;
+  g_object_get (element, "model", &path, NULL);
+
+  g_autoptr (AgsModel) model = ags_stage_load_model (stage, path, NULL);
+  g_autofree char *checksum =
+      model ? g_compute_checksum_for_bytes (G_CHECKSUM_SHA256, model->bytes) : NULL;
+
+  if (model)
+    g_string_append_printf (text, "  model: %s%s, SHA-256 %s\n", path ? "" : "bundled ",
+        path ? path : stage->bundled_model, checksum);
+}
+
+static void
+describe_settings (GstElement *element, GString *text)
+{
+  guint count;
+  g_autofree GParamSpec **properties =
+      g_object_class_list_properties (G_OBJECT_GET_CLASS (element), &count);
+
+  g_string_append (text, factory_name (element));
+  for (guint i = 0; i < count; i++) {
+    const GParamSpec *property = properties[i];
+    g_auto (GValue) value = G_VALUE_INIT;
+
+    /* Those of GStreamer's base classes, and the threads, change no result. */
+    if (g_type_is_a (GST_TYPE_BASE_TRANSFORM, property->owner_type) ||
+        G_IS_PARAM_SPEC_STRING (property) || !(property->flags & G_PARAM_READABLE) ||
+        g_str_equal (property->name, "n-threads"))
+      continue;
+    g_object_get_property (G_OBJECT (element), property->name, &value);
+
+    g_autofree char *shown = G_VALUE_HOLDS_DOUBLE (&value)
+        ? g_strdup_printf ("%.10g", g_value_get_double (&value))
+        : gst_value_serialize (&value);
+
+    g_string_append_printf (text, " %s=%s", property->name, shown);
+  }
+  g_string_append_c (text, '\n');
+}
+
+char *
+chain_describe (const char *method, const char *tail, const ChainOptions *options, GError **error)
+{
+  g_autoptr (GstElement) chain = chain_new (method, tail, options, 1, NULL, error);
+
+  if (!chain)
+    return NULL;
+
+  g_autoptr (GPtrArray) elements = list_elements (chain, TRUE);
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < elements->len; i++) {
+    if (GST_IS_BIN (elements->pdata[i])) {
+      g_string_append_printf (
+          text, "%s, whose stages follow the rest\n", factory_name (elements->pdata[i]));
+    } else {
+      describe_settings (elements->pdata[i], text);
+      describe_model (elements->pdata[i], text);
+    }
+  }
+  return g_string_free (text, FALSE);
+}
+
+void
+chain_set_scale (Feed *feed, double mm_per_pixel)
+{
+  char text[G_ASCII_DTOSTR_BUF_SIZE];
+
+  set_all (feed_get_bin (feed), "mm-per-pixel", g_ascii_dtostr (text, sizeof text, mm_per_pixel));
+}
+
 gboolean
 chain_check_usage (const char *const *methods, const char *tail, const ChainOptions *options)
 {
@@ -286,9 +372,9 @@ chain_check_usage (const char *const *methods, const char *tail, const ChainOpti
 
   if (!cli_check_jobs (options->jobs))
     return FALSE;
-  for (; *methods; methods++) {
+  for (int i = 0; i == 0 || (methods[0] && methods[i]); i++) {
     g_autoptr (GError) error = NULL;
-    g_autoptr (GstElement) chain = chain_new (*methods, tail, options, 1, used, &error);
+    g_autoptr (GstElement) chain = chain_new (methods[i], tail, options, 1, used, &error);
 
     if (!chain)
       return !cli_usage_error ("%s", error->message);

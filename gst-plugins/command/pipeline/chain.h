@@ -17,13 +17,15 @@ typedef struct {
 } ChainOptions;
 
 /* clang-format off */
+#define SETTING_OPTION_ENTRIES(options) \
+  { "set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &(options).settings, \
+    "Set an element's property; may be repeated", "PROPERTY=VALUE" }, \
+  JOBS_OPTION_ENTRY ((options).jobs)
 #define CHAIN_OPTION_ENTRIES(options) \
   { "model", 0, 0, G_OPTION_ARG_FILENAME, &(options).model, "Trained model to use", "FILE" }, \
   { "preset", 0, 0, G_OPTION_ARG_FILENAME, &(options).preset, \
     "Preset to load, such as published", "NAME" }, \
-  { "set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &(options).settings, \
-    "Set an element's property; may be repeated", "PROPERTY=VALUE" }, \
-  JOBS_OPTION_ENTRY ((options).jobs)
+  SETTING_OPTION_ENTRIES (options)
 /* clang-format on */
 
 void chain_options_clear (ChainOptions *options);
@@ -38,12 +40,20 @@ gboolean chain_init (GError **error);
 gboolean chain_init_for_video (GError **error);
 
 /* Starts @count chains, as an array of Feed. Each is @method, which is a segmenter's name or a
- * launch line of the plugin's elements, and then the launch line @tail. The model goes to the last
- * element that takes one, and a setting to the first that has its property. */
+ * launch line of the plugin's elements or NULL for none, and then the launch line @tail. The model
+ * goes to the last element that takes one, and a setting to the first that has its property. */
 GPtrArray *chains_start (const char *method, const char *tail, const ChainOptions *options,
     int count, int n_threads, GError **error);
 
-/* Builds each of @methods as a trial. On bad usage it says why and returns FALSE. */
+/* A line for each element of that chain, with its model's checksum and all its settings. */
+char *chain_describe (
+    const char *method, const char *tail, const ChainOptions *options, GError **error);
+
+/* Sets the scale for the frames that follow; 0 for none. */
+void chain_set_scale (Feed *feed, double mm_per_pixel);
+
+/* Builds each of @methods, or without any the @tail alone, as a trial. On bad usage it says why and
+ * returns FALSE. */
 gboolean chain_check_usage (
     const char *const *methods, const char *tail, const ChainOptions *options);
 

@@ -3,7 +3,7 @@
 #include "cli/cli.h"
 
 struct Feed {
-  GstElement *pipeline;
+  GstElement *pipeline, *bin;
   GstPad *input, *output;
   GstBuffer *last_output;
   GstCaps *caps; /* NULL at the start of a stream */
@@ -91,6 +91,7 @@ feed_new (GstElement *bin, GError **error)
   g_mutex_init (&feed->lock);
   g_cond_init (&feed->changed);
   feed->pipeline = gst_object_ref_sink (gst_pipeline_new (NULL));
+  feed->bin = bin;
   feed->input = new_active_pad (GST_PAD_SRC);
   feed->output = new_active_pad (GST_PAD_SINK);
   gst_bus_set_sync_handler (GST_ELEMENT_BUS (feed->pipeline), on_message, feed, NULL);
@@ -124,6 +125,12 @@ feed_free (Feed *feed)
   g_mutex_clear (&feed->lock);
   g_cond_clear (&feed->changed);
   g_free (feed);
+}
+
+GstElement *
+feed_get_bin (const Feed *feed)
+{
+  return feed->bin;
 }
 
 void

@@ -10,6 +10,8 @@ typedef struct Feed Feed;
 Feed *feed_new (GstElement *bin, GError **error);
 void feed_free (Feed *feed);
 
+GstElement *feed_get_bin (const Feed *feed);
+
 /* What is pushed next has nothing to do with what came before. */
 void feed_restart (Feed *feed);
 

@@ -136,6 +136,17 @@ result_mask (const Result *result, AgsContext *context)
 }
 
 void
+result_add_warning (Result *result, AgsWarning warning)
+{
+  g_autoptr (AgsAnalysis) analysis = ags_analysis_copy (result->analysis);
+
+  ags_analysis_take_findings (analysis, ags_findings_copy (analysis->findings));
+  analysis->findings->warnings |= warning;
+  result->buffer = gst_buffer_make_writable (result->buffer);
+  result->analysis = gst_buffer_set_agriseg_analysis (result->buffer, analysis)->analysis;
+}
+
+void
 result_clear (Result *result)
 {
   gst_clear_buffer (&result->buffer);

@@ -31,6 +31,9 @@ gboolean error_is_fatal (const GError *error);
 /* The mask at the frame's size, with background outside the region of interest. */
 AgsPlane *result_mask (const Result *result, AgsContext *context);
 
+/* The result must have findings. */
+void result_add_warning (Result *result, AgsWarning warning);
+
 void result_clear (Result *result);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Result, result_clear)

@@ -180,6 +180,66 @@ label_leaf (Layout *layout, const AgsLeaf *leaf, gboolean with_severity)
   add_label (layout, leaf->box, text->str, NULL);
 }
 
+/* The middle of the leaf's longest run in its box's middle row, which a curved leaf's box lacks. */
+static AgsPoint
+point_on_leaf (const AgsAnalysis *analysis, const AgsPlane *ids, const AgsLeaf *leaf)
+{
+  AgsRect area = analysis->area;
+  AgsPoint point = { leaf->box.x + leaf->box.width / 2.0, leaf->box.y + leaf->box.height / 2.0 };
+  int y = (int) ((point.y - area.y) * ids->height / area.height);
+  const guint8 *row = ags_plane_row (ids, CLAMP (y, 0, ids->height - 1));
+
+  for (int x = 0, length = 0, longest = 0; x < ids->width; x++) {
+    length = row[x] == leaf->id ? length + 1 : 0;
+    if (length > longest) {
+      longest = length;
+      point.x = area.x + (x + 1 - length / 2.0) * area.width / ids->width;
+    }
+  }
+  return point;
+}
+
+static AgsRect
+plate_around (const Layout *layout, const char *text, AgsPoint point)
+{
+  AgsRect plate = lettering_measure (layout->lettering, text);
+  int last_x = layout->analysis->frame_width - plate.width;
+  int last_y = layout->analysis->frame_height - plate.height;
+
+  plate.x = MAX (MIN ((int) point.x - plate.width / 2, last_x), 0) & ~1;
+  plate.y = MAX (MIN ((int) point.y - plate.height / 2, last_y), 0) & ~1;
+  return plate;
+}
+
+/* On the leaf itself, where it can mean no other; just above or below a leaf that it would hide. */
+static void
+number_leaf (Layout *layout, const AgsPlane *ids, const AgsLeaf *leaf)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  AgsPoint point = point_on_leaf (layout->analysis, ids, leaf);
+
+  g_string_printf (text, isnan (leaf->severity) ? "%d" : "%d:", leaf->id);
+  add_percentage (text, leaf->severity);
+
+  AgsRect plate = plate_around (layout, text->str, point);
+  double reach = (leaf->box.height + plate.height) / 2.0 + 1;
+  gboolean is_small = leaf->area < 4.0 * plate.width * plate.height;
+  const double shifts[] = { is_small ? reach : 0, is_small ? -reach : plate.height + 2,
+    is_small ? 0 : -plate.height - 2 };
+
+  for (guint i = 0; i < G_N_ELEMENTS (shifts); i++) {
+    plate = plate_around (layout, text->str, (AgsPoint){ point.x, point.y + shifts[i] });
+    if (plate.height <= layout->analysis->frame_height && is_free (layout, plate, NULL)) {
+      add_caption (layout, plate, text->str, -1);
+      return;
+    }
+  }
+  g_string_printf (text, "%d", leaf->id);
+  plate = plate_around (layout, text->str, point);
+  if (plate.height <= layout->analysis->frame_height)
+    add_caption (layout, plate, text->str, -1);
+}
+
 static void
 label_region (Layout *layout, const AgsRegion *region)
 {
@@ -235,8 +295,8 @@ clear_caption (gpointer caption)
 }
 
 GArray *
-captions_lay_out (
-    Lettering *lettering, const AgsAnalysis *analysis, gboolean summary, int max_labels)
+captions_lay_out (Lettering *lettering, const AgsAnalysis *analysis, const AgsPlane *leaf_ids,
+    gboolean summary, int max_labels)
 {
   g_autoptr (GPtrArray) regions = g_ptr_array_new ();
   Layout layout = { lettering, analysis, g_array_new (FALSE, FALSE, sizeof (Caption)), regions,
@@ -249,6 +309,8 @@ captions_lay_out (
   if (analysis->findings) {
     GArray *leaves = analysis->findings->leaves;
 
+    for (guint i = 0; leaf_ids && i < leaves->len; i++)
+      number_leaf (&layout, leaf_ids, &g_array_index (leaves, AgsLeaf, i));
     choose_regions (&layout);
     while (layout.n_leaves < leaves->len &&
         LEAF_RATIO * g_array_index (leaves, AgsLeaf, layout.n_leaves).area >=
@@ -256,7 +318,7 @@ captions_lay_out (
       layout.n_leaves++;
     for (guint i = 0; i < layout.n_leaves; i++)
       label_leaf (&layout, &g_array_index (leaves, AgsLeaf, i),
-          (layout.n_leaves > 1 && analysis->findings->target_area > 0) || !summary);
+          !leaf_ids && ((layout.n_leaves > 1 && analysis->findings->target_area > 0) || !summary));
     for (guint i = 0; i < MIN (regions->len, (guint) max_labels); i++)
       label_region (&layout, regions->pdata[i]);
   }

@@ -12,9 +12,10 @@ typedef struct {
 } Caption;
 
 /* An array of Caption: the frame's figures if @summary is set, then labels for the leaves and the
- * largest regions, up to @max_labels and for as long as there is room. */
-GArray *captions_lay_out (
-    Lettering *lettering, const AgsAnalysis *analysis, gboolean summary, int max_labels);
+ * largest regions, up to @max_labels and for as long as there is room. With the plane of @leaf_ids,
+ * every leaf is numbered, whatever the room. */
+GArray *captions_lay_out (Lettering *lettering, const AgsAnalysis *analysis,
+    const AgsPlane *leaf_ids, gboolean summary, int max_labels);
 
 /* The place of an interned class name among those of @analysis; 0 if it has none. */
 int captions_class_index (const AgsAnalysis *analysis, const char *class_name);

@@ -2,6 +2,9 @@
 
 #include "captions.h"
 
+#include "image/resize.h"
+#include <agriseg/regions.h>
+
 enum {
   WHITE = 0xffffff,
   BOX_OPACITY = 200,
@@ -34,6 +37,8 @@ const AgsParam overlay_params[] = {
       "Show the severity, the count and the classes in the top left corner"),
   AGS_PARAM_BOOL (OverlayParams, leaf, FALSE, AGS_ANY,
       "Outline the leaves too; without a mask they always are"),
+  AGS_PARAM_BOOL (OverlayParams, number_leaves, FALSE, AGS_ANY,
+      "Outline every leaf, and write its id and severity on it"),
   { 0 },
 };
 
@@ -89,6 +94,18 @@ plane_at_full_size (const Drawing *drawing, AgsPlaneId id)
       drawing->overlay->context, drawing->analysis, id, area.width, area.height);
 }
 
+/* Leaves that were parted are outlined apart. */
+static AgsPlane *
+leaves_at_full_size (const Drawing *drawing)
+{
+  const AgsAnalysis *analysis = drawing->analysis;
+
+  if (analysis->findings && analysis->findings->leaf_labels)
+    return ags_plane_resize_nearest (drawing->overlay->context, analysis->findings->leaf_labels,
+        analysis->area.width, analysis->area.height);
+  return plane_at_full_size (drawing, AGS_PLANE_LEAF);
+}
+
 static void
 draw_mask (const Drawing *drawing)
 {
@@ -96,9 +113,11 @@ draw_mask (const Drawing *drawing)
   const OverlayParams *params = drawing->params;
   g_autoptr (AgsPlane) mask = plane_at_full_size (drawing, AGS_PLANE_MASK);
   g_autoptr (AgsPlane) leaf =
-      params->leaf || !mask ? plane_at_full_size (drawing, AGS_PLANE_LEAF) : NULL;
-  AgsInk inks[256] = { [255] = ags_ink_new (drawing->frame, WHITE) };
+      params->leaf || params->number_leaves || !mask ? leaves_at_full_size (drawing) : NULL;
+  AgsInk inks[256] = { ags_ink_new (drawing->frame, WHITE) };
 
+  for (int i = 1; i < 256; i++)
+    inks[i] = inks[0];
   if (params->mode == OVERLAY_CUTOUT)
     ags_paint_cutout (drawing->frame, analysis->area, mask ? mask : leaf);
   if (leaf && (mask || params->mode != OVERLAY_CUTOUT))
@@ -149,7 +168,12 @@ draw_captions (const Drawing *drawing, int font_size)
     overlay->lettering = lettering_new (font_size);
   }
 
-  g_autoptr (GArray) captions = captions_lay_out (overlay->lettering, drawing->analysis,
+  const AgsAnalysis *analysis = drawing->analysis;
+  g_autoptr (AgsPlane) leaves =
+      params->number_leaves && analysis->findings && analysis->planes[AGS_PLANE_LEAF]
+      ? ags_leaf_labels (overlay->context, analysis)
+      : NULL;
+  g_autoptr (GArray) captions = captions_lay_out (overlay->lettering, analysis, leaves,
       params->summary, params->labels ? params->max_labels : 0);
 
   for (guint i = 0; i < captions->len; i++) {
@@ -180,6 +204,6 @@ overlay_draw (Overlay *overlay, const OverlayParams *params, const AgsFrame *fra
         frame, analysis->area, drawing.hairline, ags_ink_new (frame, WHITE), BOX_OPACITY);
   if (params->boxes && analysis->findings)
     draw_boxes (&drawing);
-  if (params->summary || params->labels)
+  if (params->summary || params->labels || params->number_leaves)
     draw_captions (&drawing, font_size);
 }

@@ -14,7 +14,7 @@ typedef struct {
   OverlayMode mode;
   double opacity;
   int color, line_width, font_size, max_labels;
-  gboolean boxes, labels, summary, leaf;
+  gboolean boxes, labels, summary, leaf, number_leaves;
 } OverlayParams;
 
 extern const AgsParam overlay_params[];
