@@ -196,8 +196,10 @@ def flower(random: Generator) -> Array:
 
 def fruit(random: Generator) -> Array:
     reach = RADIUS / (0.9 + 0.025 * noise(random, 3) - 0.1 * np.exp(-((ANGLE + 1.57) ** 2) * 14))
-    skin = colour(random, (-8, 50) if random.random() < 0.7 else (50, 90), (0.35, 1), (0.5, 1))
-    picture = filled(skin)
+    skin = colour(
+        random, (-8, 50) if random.random() < 0.7 else (50, 90), (0.45, 1.1), (0.55, 1.05)
+    )
+    picture = filled(np.maximum(skin, 5))
     if random.random() < 0.6:
         streaks = noise(random, 3) + random.uniform(0, 0.5) * noise(random, 5, stretch=10)
         picture = blend(picture, colour(random, (-10, 65), (0.4, 0.9), (0.6, 1)), soft(streaks, 3))

@@ -15,7 +15,7 @@ from teacher import REDUCED_FEATURES, Example
 from windows import LESION, PEST, Window, Windows
 
 BATCH = 16
-STEPS = 11000
+STEPS = 14000
 REUSE_AFTER = 20  # steps; making a scene costs a third of learning from it, so each serves twice
 PLANE_NAMES = ("lesion", "leaf", "fruit", "pest")
 PLANES = len(PLANE_NAMES)
@@ -49,7 +49,7 @@ def overlap_loss(logits: Tensor, truth: Tensor) -> Tensor:
     """One less the soft IoU of each window. The constant keeps an empty window's loss mild."""
     found = logits.sigmoid()
     shared = (found * truth).sum((1, 2, 3))
-    return 1 - (shared + 30) / (found.sum((1, 2, 3)) + truth.sum((1, 2, 3)) - shared + 30)
+    return 1 - (shared + 15) / (found.sum((1, 2, 3)) + truth.sum((1, 2, 3)) - shared + 15)
 
 
 def planes_loss(planes: Tensor, labels: Tensor, exact: Tensor) -> Tensor:
@@ -57,13 +57,14 @@ def planes_loss(planes: Tensor, labels: Tensor, exact: Tensor) -> Tensor:
     entropy = functional.binary_cross_entropy_with_logits(planes, labels, reduction="none")
     entropy = entropy.mean((1, 2)).unflatten(1, (PLANES, 4)).mean(2)
     loss = entropy[:, 1] * 2.5 + entropy[:, 2] * 1.2
-    for plane, weight, trust in (LESION, 1.0, exact * 0.5 + 0.5), (PEST, 0.7, exact * 0 + 1):
+    # The last of each is the weight of silence in windows without any.
+    for plane, trust, quiet in (LESION, exact * 0.5 + 0.5, 4.5), (PEST, exact * 0 + 0.8, 2.0):
         logits, truth = (part[..., 4 * plane : 4 * plane + 4] for part in (planes, labels))
         area = truth.sum((1, 2, 3))
-        marked = overlap_loss(logits, truth) * torch.where(area < 2, 0.3, 1.0)
+        marked = overlap_loss(logits, truth) * torch.where(area < 2, quiet / 20, 1.0)
         # Overlap alone has no slope at a spot that is missed for certain.
-        emphasis = torch.where(area < 2, 6.0, 1.2 + 0.4 * truth[0].numel() / (area + 700))
-        loss = loss + weight * trust * (marked + entropy[:, plane] * emphasis)
+        emphasis = torch.where(area < 2, quiet, 1.2 + 0.4 * truth[0].numel() / (area + 700))
+        loss = loss + trust * (marked + entropy[:, plane] * emphasis)
     return loss.mean()
 
 
@@ -99,6 +100,13 @@ def train(examples: list[Example], work: Path, steps: int, seed: int) -> Network
         head.bias.copy_(torch.tensor([-3.0, 0.0, -4.0, -4.0]).repeat_interleave(4))
         head.unit.copy_(head.unit[::4].repeat_interleave(4, 0) * 0.3)
         head.gain.fill_(head.gain.mean() * 2)
+        # Fine detail comes in through these, and must grow to count beside the coarse layers.
+        for tensor in (
+            network.outputs["half"],
+            network.layers[network.outputs["quarter"] - 1].source,
+        ):
+            network.weights_of(tensor).gain *= 4
+            network.weights_of(tensor).unit /= 4
     return fit(network, loss_at, steps, work / "lesions.checkpoint")
 
 

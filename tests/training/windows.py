@@ -194,19 +194,46 @@ def add_clutter(random: Generator, image: Array) -> None:
 
 
 def add_swarm(random: Generator, window: Window) -> None:
-    """Aphids or mites, too small for any shape but an oval."""
+    """Aphids, mites, scales or grubs, as plain shapes on the leaves."""
     places = np.argwhere(window.labels[..., LEAF] > 0.9)
-    bodies, length = np.zeros((2 * SIDE, 2 * SIDE), np.uint8), log_uniform(random, 2.4, 24)
+    bodies, length = np.zeros((2 * SIDE, 2 * SIDE), np.uint8), log_uniform(random, 2.4, 70)
     for y, x in random.permutation(places[::7])[
-        : random.integers(2, 12 + int(120 / length))
+        : random.integers(1, 3 + int(250 / length))
     ].tolist():
-        axes = (length * random.uniform(0.8, 1.2), length * random.uniform(0.45, 0.9))
-        cv2.ellipse(bodies, ((2 * x, 2 * y), axes, random.uniform(0, 180)), (255,), -1)
+        axes = (length * random.uniform(0.8, 1.2), length * random.uniform(0.45, 1))
+        box = ((2 * x, 2 * y), axes, random.uniform(0, 180))
+        if random.random() < 0.15:
+            cv2.fillConvexPoly(bodies, cv2.boxPoints(box).astype(np.int32), (255,))
+        else:
+            cv2.ellipse(bodies, box, (255,), -1)
     opacity = resize(bodies, (SIDE, SIDE)).astype(np.float32) / 255
-    pale = random.random() < 0.8
-    paint = colour(random, (42, 75), (0.1, 0.6), (0.7, 0.95)) if pale else np.full(3, 25.0)
+    pale = random.random() < 0.85
+    paint = colour(random, (42, 66), (0.1, 0.6), (0.72, 0.95)) if pale else np.full(3, 25.0)
     window.image = blend(window.image, paint, opacity)
-    window.labels[..., PEST] = np.minimum(opacity * 1.5, 1)
+    window.labels[..., PEST] = np.minimum(opacity * 1.6, 1)
+    window.labels[..., LESION] *= 1 - opacity
+    window.features = None
+
+
+def add_specks(random: Generator, window: Window) -> None:
+    """Young lesions, down to about a pixel wide."""
+    places = np.argwhere(window.labels[..., LEAF] > 0.9)
+    spots, radius = np.zeros((3 * SIDE, 3 * SIDE), np.uint8), log_uniform(random, 1.7, 9)
+    for y, x in random.permutation(places[::7])[
+        : random.integers(3, 8 + int(100 / radius))
+    ].tolist():
+        centre = (3 * x + int(random.integers(3)), 3 * y + int(random.integers(3)))
+        cv2.circle(spots, centre, round(radius * random.uniform(0.8, 1.3)), (255,), -1)
+    opacity = resize(spots, (SIDE, SIDE)).astype(np.float32) / 255
+    paint = (
+        colour(random, (15, 38), (0.55, 0.85), (0.35, 0.7))
+        if random.random() < 0.7
+        else dead_colour(random)
+    )
+    window.image = blend(window.image, paint, opacity)
+    window.labels[..., LESION] = np.maximum(
+        window.labels[..., LESION], np.minimum(opacity * 1.6, 1)
+    )
     window.features = None
 
 
@@ -389,23 +416,34 @@ class Windows:
         return window
 
     def single_fruit(self) -> Window:
-        random, window = self.random, self.backdrop()
+        random = self.random
+        window = (
+            cut_window(random, self.example(self.healthy)) if self.chance(0.25) else self.backdrop()
+        )
         sprite = self.place(drawing.fruit(random), log_uniform(random, 80, 270), 0.15)
         window.paste(
             sprite,
             (0, 0, 1, 0),
             self.shadow(sprite, random.normal(0, 5, 2), random.uniform(0, 0.4)),
         )
-        if self.chance(0.7):
-            paint_lesions(random, window, sprite[..., 3], int(self.chance(0.2)), drawing.rot_colour)
+        if self.chance(0.65):
+            paint_lesions(random, window, sprite[..., 3], int(self.chance(0.3)), drawing.rot_colour)
+        return window
+
+    def clean_leaf(self) -> Window:
+        if self.chance(0.55):
+            return cut_window(self.random, self.example(self.healthy))
+        window = self.backdrop()
+        leaf = self.place(drawing.plain_leaf(self.random), self.random.uniform(180, 420), 0.15)
+        window.paste(leaf, (0, 1, 0, 0), None)
         return window
 
     def swarming(self) -> Window:
-        real = self.chance(0.5)
-        window = (
-            cut_window(self.random, self.example(self.healthy)) if real else self.loose_leaves()
-        )
-        add_swarm(self.random, window)
+        add_swarm(self.random, window := self.clean_leaf())
+        return window
+
+    def speckled(self) -> Window:
+        add_specks(self.random, window := self.clean_leaf())
         return window
 
     def infested(self) -> Window:
@@ -467,11 +505,12 @@ class Windows:
 
     def scene(self) -> Window:
         shares = {
-            self.real: 0.58,
-            self.loose_leaves: 0.15,
-            self.infected: 0.06,
+            self.real: 0.53,
+            self.loose_leaves: 0.13,
+            self.infected: 0.05,
+            self.speckled: 0.05,
             self.infested: 0.095,
-            self.swarming: 0.03,
+            self.swarming: 0.06,
             self.single_fruit: 0.06,
             self.cereal: 0.025,
         }
@@ -482,7 +521,7 @@ class Windows:
         lit, turns = replace(window, image=window.image.copy()), int(self.random.integers(4))
         if self.chance(0.15):
             add_shade_or_glare(self.random, lit)
-        image = photograph(self.random, np.clip(lit.image, 0, 255).astype(np.uint8))
+        image = photograph(self.random, np.clip(lit.image, 0, 255).astype(np.uint8), grey=0.12)
         unknown = np.full((FEATURE_SIDE, FEATURE_SIDE, REDUCED_FEATURES), np.nan, np.float32)
         features = unknown if window.features is None else window.features
         labels = np.clip(window.labels, 0, 1).astype(np.float32)
