@@ -5,5 +5,6 @@
     <file>bundled/fruit.model</file>
     <file>bundled/green-apple.model</file>
     <file>bundled/lesions.model</file>
+    <file>bundled/leaf-encoder.model</file>
   </gresource>
 </gresources>

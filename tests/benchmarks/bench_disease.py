@@ -50,14 +50,30 @@ def time_element(data):
     )
 
 
+def tenfold(folder, target, split):
+    """Ten turned, stretched and tinted copies of each picture. With `split`, each is a class."""
+    for path in folder.glob("*/*"):
+        picture = cv2.imread(str(path))
+        for copy in range(10):
+            turned = np.rot90(picture, copy)[:: 1 if copy % 8 < 4 else -1]
+            tint = np.diag([1, 1 + 0.05 * (copy % 3), 0.9 + 0.05 * (copy // 3)])
+            changed = cv2.resize(cv2.transform(turned, tint), None, fx=1 + copy / 40, fy=1)
+            into = target / (path.parent.name + str(copy) * split)
+            into.mkdir(parents=True, exist_ok=True)
+            cv2.imwrite(str(into / f"{path.stem}-{copy}.jpg"), changed)
+    return target
+
+
 def time_training(folder, scratch):
-    classes = sorted(folder.iterdir())
-    segmenting = agriseg("segment", *classes)
-    training = agriseg("train-disease", folder, "-o", scratch / "model")
+    rows = []
+    for each in folder, tenfold(folder, scratch / "a", False), tenfold(folder, scratch / "b", True):
+        count, classes = len(list(each.glob("*/*"))), len(list(each.iterdir()))
+        seconds = agriseg("train-disease", each, "-o", scratch / "model")
+        rows.append([count, classes, seconds, 1000 * seconds / count])
     table(
-        f"The {len(list(folder.glob('*/*')))} pictures of {folder.parent.name}/train, one core",
-        ["`segment`, s", "`train-disease`, s", "Ratio"],
-        [[segmenting, training, training / segmenting]],
+        f"{folder.parent.name}/train and changed copies of it, one core",
+        ["Pictures", "Classes", "`train-disease`, s", "ms a picture"],
+        rows,
     )
 
 
@@ -112,5 +128,5 @@ def time_searches(folder, scratch):
 def run(data):
     time_element(data)
     with tempfile.TemporaryDirectory() as scratch:
-        time_training(data / "classes-apple/train", Path(scratch))
+        time_training(data / "classes-citrus/train", Path(scratch))
         time_searches(data / "classes-citrus/train", Path(scratch))

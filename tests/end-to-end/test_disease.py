@@ -205,7 +205,8 @@ def test_unusable_classes_are_refused(copy, tmp_path, remove, words):
     for path in list(copy.glob(remove)):
         shutil.rmtree(path) if path.is_dir() else path.unlink()
     (tmp_path / "m").write_text("earlier")
-    assert words in agriseg("train-disease", copy, "-o", tmp_path / "m", status=1).stderr
+    result = agriseg("train-disease", copy, "-o", tmp_path / "m", "--overwrite", status=1)
+    assert words in result.stderr
     assert (tmp_path / "m").read_text() == "earlier"
 
 

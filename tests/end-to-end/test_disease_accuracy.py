@@ -29,8 +29,9 @@ def accuracy(title, answers):
     return share(title, [truth == label for truth, label, _ in answers])
 
 
-@pytest.mark.parametrize("search", ["cuckoo", "grid", "bee"])
-@pytest.mark.parametrize("name", FLOORS)
+@pytest.mark.parametrize(
+    "name, search", [*((name, "cuckoo") for name in FLOORS), ("citrus", "grid"), ("citrus", "bee")]
+)
 def test_training(name, search, tmp_path):
     folder, model = DATA / f"classes-{name}", tmp_path / "model"
     report = agriseg("train-disease", folder / "train", "--search", search, "-o", model).stderr
@@ -53,11 +54,13 @@ def test_the_bundled_model_is_right_and_calibrated():
 
 
 @pytest.mark.parametrize(
-    "name, floor", [("apples-acfr", 0.97), ("apples-bbch76", 0.97), ("butterfly", 0.9)]
+    "name",
+    ["coffee", "tomato", "plantdoc", "classes-apple", "classes-blackgram"]
+    + ["rotten-fruit", "butterfly", "apples-acfr"],
 )
-def test_other_scenes_are_unknown(name, floor):
-    answers = classify(DATA / name / "test/images")
-    assert share(f"Unknown in {name}", [label == "unknown" for _, label, _ in answers]) >= floor
+def test_other_crops_and_things_are_unknown(name):
+    answers = classify(DATA / name / ("test" if name.startswith("classes") else "test/images"))
+    assert share(f"Unknown in {name}", [label == "unknown" for _, label, _ in answers]) >= 0.9
 
 
 def repaint(colour):

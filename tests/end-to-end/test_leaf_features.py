@@ -172,7 +172,23 @@ def test_the_default_features_match_numpy_at_every_cpu_level(describe):
         assert describe("leaf-217", mottled(), leaf, level=level) == found
 
 
-@pytest.mark.parametrize("recipe", ["lesion-19", "leaf-217"])
+def test_the_networks_features_follow_the_others_at_every_cpu_level(describe):
+    found = describe("leaf-602", mottled(), SHAPES["disc"])
+    measured = describe("leaf-217", mottled(), SHAPES["disc"])
+    assert len(found) == 602 and list(found.items())[:217] == list(measured.items())
+    for level in "baseline", "avx2":
+        assert describe("leaf-602", mottled(), SHAPES["disc"], level=level) == found
+
+
+def test_the_networks_features_tell_of_the_leaf_more_than_of_the_exposure(describe):
+    def encoded(rgb):
+        return np.array(list(describe("leaf-602", rgb, SHAPES["disc"]).values()))[217:]
+
+    usual, darker, other = map(encoded, (mottled(), mottled() * 0.7, mottled()[..., [1, 0, 2]]))
+    assert np.linalg.norm(darker - usual) < 0.3 * np.linalg.norm(other - usual)
+
+
+@pytest.mark.parametrize("recipe", ["lesion-19", "leaf-602"])
 @pytest.mark.parametrize("length", [50, 158])
 def test_the_backdrop_has_no_say(describe, recipe, length):
     leaf = ellipse(length, 0.8 * length, 10) <= 1
@@ -183,7 +199,7 @@ def test_the_backdrop_has_no_say(describe, recipe, length):
     )
 
 
-@pytest.mark.parametrize("recipe", ["lesion-19", "leaf-217"])
+@pytest.mark.parametrize("recipe", ["lesion-19", "leaf-602"])
 @pytest.mark.parametrize("grey", [0, 128, 255])
 def test_a_flat_leaf_has_finite_features(describe, recipe, grey):
     found = describe(recipe, np.full((SIZE, SIZE, 3), grey), WHOLE)
@@ -191,4 +207,4 @@ def test_a_flat_leaf_has_finite_features(describe, recipe, grey):
 
 
 def test_a_thread_is_not_described(describe):
-    assert describe("leaf-217", mottled(), X == Y) == {}
+    assert describe("leaf-602", mottled(), X == Y) == {}

@@ -145,6 +145,31 @@ test_validator_agrees_with_libsvm (void)
   }
 }
 
+/* Three classes on a line: the middle one is each end's nearest, so the ends never meet. */
+static void
+test_distant_classes_are_not_tried (void)
+{
+  g_autoptr (AgsContext) context = ags_context_new (1);
+  g_auto (AgsSamples) samples = clouds (90, 0, 1);
+  const gboolean chosen[N_FEATURES] = { TRUE };
+
+  /* The chosen feature tells the middle class from the ends, and nothing tells those apart. */
+  for (int i = 0; i < samples.count; i++) {
+    row_of (&samples, i)[0] += 3.0f * (float) (samples.classes[i] == 1);
+    row_of (&samples, i)[1] += 10.0f * (float) samples.classes[i];
+  }
+
+  g_autofree int *folds = ags_samples_deal (&samples, N_FOLDS, 0);
+  g_autoptr (AgsValidator) validator = ags_validator_new (context, &samples, folds, N_FOLDS);
+  ags_autofree float *distances = ags_validator_distances (validator, chosen);
+  AgsCandidate candidate = { distances, 10, 1, 0 };
+
+  ags_validator_limit_rivals (validator, 2);
+  g_assert_cmpfloat (ags_validator_score (validator, &candidate, -INFINITY), <, 0.85);
+  ags_validator_limit_rivals (validator, 1);
+  g_assert_cmpfloat (ags_validator_score (validator, &candidate, -INFINITY), ==, 1);
+}
+
 static void
 test_learns_and_is_calibrated (void)
 {
@@ -152,15 +177,15 @@ test_learns_and_is_calibrated (void)
   double claimed = 0, accuracy = 0, confidence = 0, unknown = 0;
   g_autoptr (AgsModel) model = train (&samples, 1, &claimed, NULL);
   const AgsClassifierInfo *info = ags_classifier_info (model);
-  AgsVerdict verdict;
+  AgsLeafPrediction prediction;
 
   for (int i = 0; i < info->n_chosen; i++)
     g_assert_cmpuint (info->chosen[i], !=, CONSTANT_FEATURE);
   for (int i = 0; i < fresh.count; i++) {
-    ags_classifier_judge (model, row_of (&fresh, i), &verdict);
-    accuracy += (double) (verdict.winner == fresh.classes[i]) / fresh.count;
-    confidence += verdict.probabilities[verdict.winner] / fresh.count;
-    unknown += (double) (verdict.novelty > 1) / fresh.count;
+    ags_classifier_predict (model, row_of (&fresh, i), &prediction);
+    accuracy += (double) (prediction.winner == fresh.classes[i]) / fresh.count;
+    confidence += prediction.probabilities[prediction.winner] / fresh.count;
+    unknown += (double) (prediction.novelty > 1) / fresh.count;
   }
   g_assert_cmpfloat (accuracy, >, 0.7);
   g_assert_cmpfloat_with_epsilon (claimed, accuracy, 0.07);
@@ -169,8 +194,8 @@ test_learns_and_is_calibrated (void)
 
   /* Also in a feature that tells the classes nothing. */
   row_of (&fresh, 0)[N_FEATURES - 1] = 4;
-  ags_classifier_judge (model, row_of (&fresh, 0), &verdict);
-  g_assert_cmpfloat (verdict.novelty, >, 1);
+  ags_classifier_predict (model, row_of (&fresh, 0), &prediction);
+  g_assert_cmpfloat (prediction.novelty, >, 1);
 }
 
 /* Selection and tuning find patterns in noise, which only folds that they never saw expose. */
@@ -191,7 +216,7 @@ static void
 test_repeated_shots_leave_room_for_new_leaves (void)
 {
   g_auto (AgsSamples) samples = clouds (90, 2, 1), fresh = clouds (30, 2, 2);
-  AgsVerdict verdict;
+  AgsLeafPrediction prediction;
   int known = 0;
 
   /* As in real leaves, the features rise and fall together. */
@@ -206,8 +231,8 @@ test_repeated_shots_leave_room_for_new_leaves (void)
   g_autoptr (AgsModel) model = train (&samples, 1, NULL, NULL);
 
   for (int i = 0; i < fresh.count; i++) {
-    ags_classifier_judge (model, row_of (&fresh, i), &verdict);
-    known += verdict.novelty <= 1;
+    ags_classifier_predict (model, row_of (&fresh, i), &prediction);
+    known += prediction.novelty <= 1;
   }
   g_assert_cmpint (known, ==, fresh.count);
 }
@@ -248,20 +273,20 @@ test_bad_samples (void)
 
 /* With a valid checksum, so that only the classifier's own checks stand in the way. */
 static gboolean
-loads_and_judges (GVariant *payload, const char *const *classes, const float *features)
+loads_and_predicts (GVariant *payload, const char *const *classes, const float *features)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (AgsModel) model =
       ags_model_new (&ags_classifier_kind, classes, NULL, NULL, payload, &error);
-  AgsVerdict verdict;
+  AgsLeafPrediction prediction;
 
   if (!model) {
     g_assert_error (error, AGS_ERROR, AGS_ERROR_BAD_MODEL);
     return FALSE;
   }
-  ags_classifier_judge (model, features, &verdict);
-  g_assert_true (verdict.winner >= 0 && verdict.winner < model->n_classes);
-  g_assert_true (verdict.probabilities[verdict.winner] >= 0 && verdict.novelty >= 0);
+  ags_classifier_predict (model, features, &prediction);
+  g_assert_true (prediction.winner >= 0 && prediction.winner < model->n_classes);
+  g_assert_true (prediction.probabilities[prediction.winner] >= 0 && prediction.novelty >= 0);
   return TRUE;
 }
 
@@ -273,15 +298,15 @@ test_damaged_payloads (void)
   gsize size = g_variant_get_size (model->payload);
   int refused = 0;
 
-  g_assert_true (loads_and_judges (model->payload, class_names, samples.features));
-  g_assert_false (loads_and_judges (model->payload, class_names + 1, samples.features));
-  g_assert_false (loads_and_judges (g_variant_new_int32 (1), class_names, samples.features));
+  g_assert_true (loads_and_predicts (model->payload, class_names, samples.features));
+  g_assert_false (loads_and_predicts (model->payload, class_names + 1, samples.features));
+  g_assert_false (loads_and_predicts (g_variant_new_int32 (1), class_names, samples.features));
   for (gsize at = 0; at < 2 * size; at++) {
     guint8 *data = g_memdup2 (g_variant_get_data (model->payload), size);
 
     data[at / 2] = at % 2 ? 0x7f : data[at / 2] ^ 4;
-    refused += !loads_and_judges (g_variant_new_from_data (g_variant_get_type (model->payload),
-                                      data, size, FALSE, g_free, data),
+    refused += !loads_and_predicts (g_variant_new_from_data (g_variant_get_type (model->payload),
+                                        data, size, FALSE, g_free, data),
         class_names, samples.features);
   }
   g_assert_cmpint (refused, >, 300);
@@ -292,6 +317,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/validator/libsvm", test_validator_agrees_with_libsvm);
+  g_test_add_func ("/validator/rivals", test_distant_classes_are_not_tried);
   g_test_add_func ("/classifier/calibrated", test_learns_and_is_calibrated);
   g_test_add_func ("/classifier/no-leak-between-folds", test_noise_scores_as_chance);
   g_test_add_func ("/classifier/repeated-shots", test_repeated_shots_leave_room_for_new_leaves);

@@ -188,6 +188,25 @@ test_a_stranger_is_unknown (void)
   g_assert_cmpfloat (diagnosis_of (&scene, 0).confidence, >, 0.9);
 }
 
+static void
+test_a_likeness_that_is_no_leaf_is_unknown (void)
+{
+  const AgsLeafRecipe *recipe = ags_classifier_info (trained)->recipe;
+  Leaf leaf = leaf_of_class (0, 100);
+  g_auto (Scene) scene = draw (&leaf, 1, 1);
+  AgsFrame frame = ags_frame_from_plane (scene.rgb);
+  float features[AGS_MAX_LEAF_FEATURES];
+  AgsLeafPrediction prediction;
+
+  g_assert_true (ags_describe_leaf (context, &frame, scene.analysis, recipe, 1, features));
+  features[recipe->n_features - 1] += 8;
+  ags_classifier_predict (trained, features, &prediction);
+  g_assert_cmpfloat (prediction.novelty, <, 1);
+  features[recipe->n_features - 1] -= 16;
+  ags_classifier_predict (trained, features, &prediction);
+  g_assert_cmpfloat (prediction.novelty, >, 1);
+}
+
 /* A leaf so faintly spotted that noise decides what a single frame calls it. */
 static Leaf
 borderline_leaf (void)
@@ -248,6 +267,7 @@ test_stored_models (void)
     double confidences[3];
   } stored[] = {
     { "leaf-217.model", { 0.9600, 0.9593, 0.9673 } },
+    { "leaf-602.model", { 0.9709, 0.9665, 0.9781 } },
     { "lesion-19.model", { 0.9646, 0.9688, 0.9878 } },
   };
 
@@ -273,6 +293,7 @@ main (int argc, char **argv)
   g_test_add_func ("/disease/each-leaf", test_each_leaf_gets_its_own_label);
   g_test_add_func ("/disease/backdrop", test_backdrop_and_region_of_interest_change_nothing);
   g_test_add_func ("/disease/stranger", test_a_stranger_is_unknown);
+  g_test_add_func ("/disease/no-leaf", test_a_likeness_that_is_no_leaf_is_unknown);
   g_test_add_func ("/disease/steady", test_the_label_is_steady_and_follows_a_change);
   g_test_add_func ("/disease/photographs", test_a_series_of_photographs_is_not_blended);
   g_test_add_func ("/disease/stored-models", test_stored_models);

@@ -8,6 +8,7 @@
 #define TOLERANCE 1e-3f /* libsvm's */
 #define LEAST_CURVATURE 1e-6f /* for samples that coincide */
 #define MAX_STEPS_PER_SAMPLE 100
+#define ROWS_AT_ONCE 8
 
 typedef struct {
   VF32 value;
@@ -106,12 +107,25 @@ AGS_KERNEL (ags_rbf_kernel) (float *kernel, const float *distances, int count, f
 }
 
 void
-AGS_KERNEL (ags_add_squared_differences) (
-    float *distances, const float *values, int count, float value)
+AGS_KERNEL (ags_block_distances) (
+    float *distances, const float *rows, const float *columns, int n_features)
 {
-  for (int i = 0; i < count; i += LANES_32) {
-    VF32 difference = load_f32 (values + i) - value;
+  for (ptrdiff_t row = 0; row < SVM_BLOCK; row += ROWS_AT_ONCE) {
+    for (int column = 0; column < SVM_BLOCK; column += LANES_32) {
+      VF32 sums[ROWS_AT_ONCE] = { 0 };
 
-    store_f32 (distances + i, load_f32 (distances + i) + difference * difference);
+      for (int f = 0; f < n_features * SVM_BLOCK; f += SVM_BLOCK) {
+        VF32 values = load_f32 (columns + f + column);
+
+#pragma GCC unroll 8
+        for (int i = 0; i < ROWS_AT_ONCE; i++) {
+          VF32 difference = values - rows[f + row + i];
+
+          sums[i] += difference * difference;
+        }
+      }
+      for (int i = 0; i < ROWS_AT_ONCE; i++)
+        store_f32 (distances + (row + i) * SVM_BLOCK + column, sums[i]);
+    }
   }
 }

@@ -28,6 +28,7 @@ AGS_DECLARE_KERNEL (float, ags_solve_pair, const PairProblem *problem);
 AGS_DECLARE_KERNEL (
     void, ags_rbf_kernel, float *kernel, const float *distances, int count, float gamma);
 
-/* Adds (@values[i] - @value)² to @distances[i]. */
-AGS_DECLARE_KERNEL (void, ags_add_squared_differences, float *distances, const float *values,
-    int count, float value);
+/* Writes the squared distances between two blocks of samples, as SVM_BLOCK rows. A block holds each
+ * of @n_features for all its samples in turn. */
+AGS_DECLARE_KERNEL (void, ags_block_distances, float *distances, const float *rows,
+    const float *columns, int n_features);

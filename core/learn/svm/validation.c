@@ -3,6 +3,7 @@
 #include "learn/svm/svm-kernels.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
   NO_FOLD = -1,
@@ -16,6 +17,7 @@ struct _AgsValidator {
   int *class_starts; /* and the end of the last */
   int *folds; /* of each slot; NO_FOLD for padding */
   float *columns; /* each feature's value in every slot */
+  gboolean *too_far; /* for each two classes: the second is no rival of the first */
 };
 
 int *
@@ -57,7 +59,8 @@ ags_validator_new (AgsContext *context, const AgsSamples *samples, const int *fo
 
   *self = (AgsValidator){ context, samples->count, samples->n_features, samples->n_classes, n_folds,
     n_slots, starts, ags_new (context, int, n_slots),
-    ags_new0 (context, float, (gsize) n_slots * samples->n_features) };
+    ags_new0 (context, float, (gsize) n_slots * samples->n_features),
+    g_new0 (gboolean, (gsize) samples->n_classes * samples->n_classes) };
   for (int slot = 0; slot < n_slots; slot++)
     self->folds[slot] = NO_FOLD;
   for (int i = 0; i < samples->count; i++) {
@@ -77,23 +80,83 @@ ags_validator_free (AgsValidator *validator)
   g_free (validator->class_starts);
   ags_free (validator->folds);
   ags_free (validator->columns);
+  g_free (validator->too_far);
   g_free (validator);
+}
+
+/* Adds the squared gap in one feature between the means of each two classes. */
+static void
+add_gaps (const AgsValidator *self, const float *column, double *gaps)
+{
+  g_autofree double *means = g_new0 (double, self->n_classes);
+
+  for (int c = 0; c < self->n_classes; c++) {
+    int count = 0;
+
+    for (int k = self->class_starts[c]; k < self->class_starts[c + 1]; k++) {
+      means[c] += column[k];
+      count += self->folds[k] != NO_FOLD;
+    }
+    means[c] /= MAX (count, 1);
+  }
+  for (int a = 0; a < self->n_classes; a++)
+    for (int b = 0; b < self->n_classes; b++)
+      *gaps++ += (means[a] - means[b]) * (means[a] - means[b]);
+}
+
+void
+ags_validator_limit_rivals (AgsValidator *validator, int count)
+{
+  gsize n_classes = validator->n_classes;
+  g_autofree double *gaps = g_new0 (double, n_classes *n_classes);
+
+  for (gsize f = 0; f < (gsize) validator->n_features; f++)
+    add_gaps (validator, validator->columns + f * validator->n_slots, gaps);
+  for (gsize a = 0; a < n_classes; a++) {
+    const double *row = gaps + a * n_classes;
+
+    for (gsize b = 0; b < n_classes; b++) {
+      int nearer = 0;
+
+      for (gsize c = 0; c < n_classes; c++)
+        nearer += c != a && row[c] < row[b];
+      validator->too_far[a * n_classes + b] = nearer >= count;
+    }
+  }
+}
+
+static gboolean
+are_rivals (const AgsValidator *self, int a, int b)
+{
+  return !self->too_far[a * self->n_classes + b] || !self->too_far[b * self->n_classes + a];
 }
 
 float *
 ags_validator_distances (const AgsValidator *validator, const gboolean *chosen)
 {
-  int size = validator->n_slots;
-  float *distances = ags_new0 (validator->context, float, (gsize) size *size);
+  gsize size = validator->n_slots, n_chosen = 0;
+  float *distances = ags_new (validator->context, float, size *size);
+  ags_autofree float *blocks = ags_new (validator->context, float, size * validator->n_features);
+  float *next = blocks, tile[SVM_BLOCK][SVM_BLOCK];
 
-  for (int slot = 0; slot < size; slot++) {
-    float *row = distances + (gsize) slot * size;
+  for (int f = 0; f < validator->n_features; f++)
+    n_chosen += chosen[f] != FALSE;
+  for (gsize slot = 0; slot < size; slot += SVM_BLOCK) {
+    for (int f = 0; f < validator->n_features; f++) {
+      if (chosen[f]) {
+        memcpy (next, validator->columns + f * size + slot, sizeof tile[0]);
+        next += SVM_BLOCK;
+      }
+    }
+  }
 
-    for (int f = 0; f < validator->n_features && validator->folds[slot] != NO_FOLD; f++) {
-      const float *column = validator->columns + (gsize) f * size;
-
-      if (chosen[f])
-        AGS_CALL (ags_add_squared_differences, row, column, size, column[slot]);
+  for (gsize a = 0; a < size; a += SVM_BLOCK) {
+    for (gsize b = a; b < size; b += SVM_BLOCK) {
+      AGS_CALL (ags_block_distances, (float *) tile, blocks + a * n_chosen, blocks + b * n_chosen,
+          (int) n_chosen);
+      for (int i = 0; i < SVM_BLOCK; i++)
+        for (int j = 0; j < SVM_BLOCK; j++)
+          distances[(a + i) * size + b + j] = distances[(b + j) * size + a + i] = tile[i][j];
     }
   }
   return distances;
@@ -101,7 +164,7 @@ ags_validator_distances (const AgsValidator *validator, const gboolean *chosen)
 
 /* Trains without @fold, and lowers each sample's margin to what this machine gives it. */
 static void
-judge_pair (
+validate_pair (
     const AgsValidator *self, const PairProblem *problem, int fold, float cost, float *margins)
 {
   for (int side = 0; side < 2; side++) {
@@ -139,10 +202,11 @@ ags_validator_score (const AgsValidator *validator, const AgsCandidate *candidat
       margins[k] = INFINITY;
     for (int a = 0; a < validator->n_classes; a++)
       for (int b = a + 1; b < validator->n_classes; b++)
-        judge_pair (validator,
-            &(PairProblem){ kernel, size, { starts[a], starts[b] },
-                { starts[a + 1], starts[b + 1] }, room_up, room_down, residual },
-            fold, (float) candidate->cost, margins);
+        if (are_rivals (validator, a, b))
+          validate_pair (validator,
+              &(PairProblem){ kernel, size, { starts[a], starts[b] },
+                  { starts[a + 1], starts[b + 1] }, room_up, room_down, residual },
+              fold, (float) candidate->cost, margins);
 
     for (int k = 0; k < size; k++)
       if (validator->folds[k] == fold)

@@ -31,6 +31,10 @@ AgsValidator *ags_validator_new (
     AgsContext *context, const AgsSamples *samples, const int *folds, int n_folds);
 void ags_validator_free (AgsValidator *validator);
 
+/* From now on each class meets only the @count classes whose means are nearest, and those that it
+ * is among the nearest of. Scoring then takes no longer for more classes. */
+void ags_validator_limit_rivals (AgsValidator *validator, int count);
+
 /* Over the features whose flag is set. Free the result with ags_free (). */
 float *ags_validator_distances (const AgsValidator *validator, const gboolean *chosen);
 

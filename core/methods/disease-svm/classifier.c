@@ -1,6 +1,10 @@
 /* Prediction, by a libsvm model that is built from the validated payload. */
 #include "methods/disease-svm/payload.h"
 
+/* In logits. */
+#define SURE_LEAFNESS 2
+#define LEAFNESS_SLACK 1
+
 static void
 classifier_free (gpointer data)
 {
@@ -11,6 +15,24 @@ classifier_free (gpointer data)
   g_free (self->machine.label);
   g_free (self->nodes);
   g_free (self);
+}
+
+/* A model that was trained on things unlike leaves, such as fruit, accepts them too. */
+static double
+least_leafness (const Payload *payload)
+{
+  const AgsSamples *references = &payload->references;
+  int last = references->n_features - 1;
+  double least = SURE_LEAFNESS;
+
+  if (!payload->info.recipe->n_network_features || payload->scales[last] == 0)
+    return -INFINITY;
+  for (gsize i = 0; i < (gsize) references->count; i++) {
+    double scaled = references->features[i * references->n_features + last];
+
+    least = fmin (least, scaled / payload->scales[last] + payload->offsets[last]);
+  }
+  return least - LEAFNESS_SLACK;
 }
 
 static gpointer
@@ -26,6 +48,7 @@ compile (const AgsModel *model, GError **error)
   gsize n_nodes = payload.info.n_chosen + 1, n_features = payload.references.n_features;
 
   self->payload = payload;
+  self->least_leafness = least_leafness (&payload);
   self->nodes = g_new (struct svm_node, n_support * n_nodes);
   self->machine = (SvmModel){
     .param = { .svm_type = C_SVC, .kernel_type = RBF, .gamma = payload.info.gamma },
@@ -61,13 +84,22 @@ ags_classifier_info (const AgsModel *model)
   return &((const Classifier *) model->compiled)->payload.info;
 }
 
-/* Stops adding at @enough. */
+/* Stops adding at @enough. A block's terms are independent, so that they can be a vector. */
 static double
 squared_distance (const float *a, const float *b, int count, double enough)
 {
   double sum = 0;
+  int f = 0;
 
-  for (int f = 0; f < count && sum < enough; f++)
+  for (; f + 16 <= count && sum < enough; f += 16) {
+    double parts[4] = { 0 };
+
+    for (int i = f; i < f + 16; i += 4)
+      for (int k = 0; k < 4; k++)
+        parts[k] += ((double) a[i + k] - b[i + k]) * ((double) a[i + k] - b[i + k]);
+    sum += (parts[0] + parts[2]) + (parts[1] + parts[3]);
+  }
+  for (; f < count && sum < enough; f++)
     sum += ((double) a[f] - b[f]) * ((double) a[f] - b[f]);
   return sum;
 }
@@ -100,7 +132,7 @@ ags_softmax (const double *values, int count, double sharpness, double *shares)
 }
 
 void
-ags_classifier_judge (const AgsModel *model, const float *features, AgsVerdict *verdict)
+ags_classifier_predict (const AgsModel *model, const float *features, AgsLeafPrediction *prediction)
 {
   const Classifier *self = model->compiled;
   const Payload *payload = &self->payload;
@@ -110,19 +142,22 @@ ags_classifier_judge (const AgsModel *model, const float *features, AgsVerdict *
 
   ags_payload_scale (payload, features, scaled);
   ags_payload_nodes (payload, scaled, nodes);
-  verdict->winner = (int) svm_predict_values (&self->machine, nodes, decisions) - 1;
-  verdict->novelty =
+  prediction->winner = (int) svm_predict_values (&self->machine, nodes, decisions) - 1;
+  prediction->novelty =
       ags_nearest_distance (&payload->references, scaled, -1) / payload->novelty_unit;
+  prediction->novelty = fmax (prediction->novelty,
+      exp2 (self->least_leafness - features[payload->references.n_features - 1]));
 
   for (int c = 0; c < model->n_classes; c++)
-    verdict->margins[c] = INFINITY;
+    prediction->margins[c] = INFINITY;
   for (int a = 0, pair = 0; a < model->n_classes; a++) {
     for (int b = a + 1; b < model->n_classes; b++, pair++) {
-      verdict->margins[a] = MIN (verdict->margins[a], decisions[pair]);
-      verdict->margins[b] = MIN (verdict->margins[b], -decisions[pair]);
+      prediction->margins[a] = MIN (prediction->margins[a], decisions[pair]);
+      prediction->margins[b] = MIN (prediction->margins[b], -decisions[pair]);
     }
   }
-  ags_softmax (verdict->margins, model->n_classes, payload->sharpness, verdict->probabilities);
+  ags_softmax (
+      prediction->margins, model->n_classes, payload->sharpness, prediction->probabilities);
 }
 
 double

@@ -23,14 +23,15 @@ const AgsClassifierInfo *ags_classifier_info (const AgsModel *model);
 
 typedef struct {
   int winner; /* the class that libsvm's vote picks */
-  double novelty; /* distance from the training leaves; over 1, the leaf is unknown */
+  double novelty; /* how unlike the training leaves it is; over 1, it is unknown */
   double margins[AGS_MAX_CLASSES]; /* each class's decision value against its strongest rival */
   double probabilities[AGS_MAX_CLASSES];
-} AgsVerdict;
+} AgsLeafPrediction;
 
-void ags_classifier_judge (const AgsModel *model, const float *features, AgsVerdict *verdict);
+void ags_classifier_predict (
+    const AgsModel *model, const float *features, AgsLeafPrediction *prediction);
 
-/* Between the features of two leaves, in the unit of AgsVerdict.novelty. */
+/* Between the features of two leaves, in the unit of AgsLeafPrediction.novelty. */
 double ags_classifier_distance (const AgsModel *model, const float *a, const float *b);
 
 /* Writes into @folder the files `model` (for svm-predict), `range` (for svm-scale) and `classes`
@@ -42,9 +43,9 @@ void ags_classifier_export_features (
     const AgsModel *model, int class_index, const float *features, GString *text);
 
 typedef struct {
-  int seed, folds, search_samples;
+  int seed, folds, search_samples, rivals;
   gboolean standardise;
-  double relevance_exponent;
+  double relevance_exponent, network_weight;
   double margin, feature_penalty, subset_handicap, selection_cost, selection_gamma;
   double min_cost, max_cost, min_gamma, max_gamma;
   double novelty_slack, novelty_floor;

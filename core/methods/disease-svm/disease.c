@@ -16,7 +16,7 @@ static const AgsParam disease_params[] = {
   AGS_PARAM_DOUBLE (AgsDiseaseParams, novelty_limit, 0.01, 1e6, 1, AGS_ANY,
       "A leaf is unknown beyond this distance from the training leaves (1 = as set in training)"),
   AGS_PARAM_INT (AgsDiseaseParams, steady_frames, 1, 10000, 10, 1,
-      "Frames over which a leaf's probabilities are averaged (1 = judge each frame alone)"),
+      "Frames over which a leaf's probabilities are averaged (1 = classify each frame alone)"),
   AGS_PARAM_DOUBLE (AgsDiseaseParams, hysteresis, 0, 0.9, 0.3, AGS_ANY,
       "Lead in averaged probability that a new label needs over the current one"),
   AGS_PARAM_INT (AgsDiseaseParams, max_leaves, 1, AGS_MAX_LEAVES, 32, AGS_ANY,
@@ -25,7 +25,7 @@ static const AgsParam disease_params[] = {
 };
 
 typedef struct {
-  AgsModel *model; /* that the sightings were judged by */
+  AgsModel *model; /* that the sightings were classified by */
   GArray *sightings; /* the last frame's */
 } State;
 
@@ -131,7 +131,7 @@ diagnose_leaves (gpointer data, int begin, int end)
     }
     sighting->box = leaf->box;
     sighting->area = leaf->area;
-    ags_sighting_judge (sighting, job->model, job->params);
+    ags_sighting_classify (sighting, job->model, job->params);
     if (state->model == job->model)
       ags_sighting_steady (sighting, state->sightings, job->model, job->params);
     leaf->disease = ags_sighting_diagnosis (sighting, job->model);

@@ -113,6 +113,8 @@ choose_scaling (Fit *fit, const AgsSamples *samples)
     fit->offsets[f] = params->standardise ? spread.mean : spread.low;
     fit->scales[f] = pow (MAX (spread.relevance, LEAST_RELEVANCE), params->relevance_exponent) /
         (params->standardise ? sqrt (spread.variance) : range);
+    if (f >= samples->n_features - fit->job->recipe->n_network_features)
+      fit->scales[f] *= params->network_weight;
     fit->variance += spread.variance * fit->scales[f] * fit->scales[f];
   }
   if (params->standardise && fit->variance > 0) {
@@ -211,6 +213,7 @@ select_and_tune (Fit *fit, const AgsSamples *samples)
   g_autoptr (AgsValidator) validator = ags_validator_new (context, samples, folds, params->folds);
   gboolean groups[AGS_MAX_LEAF_FEATURES], features[AGS_MAX_LEAF_FEATURES] = { 0 };
 
+  ags_validator_limit_rivals (validator, params->rivals);
   fit->validator = validator;
   fit->luck = params->subset_handicap / sqrt (samples->count);
   ags_search_subset (

@@ -6,7 +6,7 @@
 
 G_BEGIN_DECLS
 
-#define AGS_MAX_LEAF_FEATURES 256
+#define AGS_MAX_LEAF_FEATURES 640
 
 /* The planes cover the frame, each at its own size. */
 typedef struct {
@@ -25,12 +25,14 @@ typedef struct {
   char *(*feature_name) (int index);
   /* FALSE if the leaf is too thin or small to describe. */
   gboolean (*describe) (AgsContext *context, const AgsLeafView *view, float *features);
+  /* They come last, and end with the logit that it is a leaf at all. */
+  int n_network_features;
 } AgsLeafRecipe;
 
 /* Published: 19 features of the lesions, or of the leaf when it has none. Default: those 19 of the
- * leaf, its colour percentiles, and its spots and patterns at three scales. It sees every leaf at
- * one area and needs no lesion mask, so neither the camera's distance nor the segmenter sways it.
- */
+ * leaf, its colour percentiles, its spots and patterns at three scales, and a network's features.
+ * It sees every leaf at one area and needs no lesion mask, so neither the camera's distance nor the
+ * segmenter sways it. */
 const AgsLeafRecipe *ags_leaf_recipe (AgsPreset preset);
 
 /* NULL if there is none of that name. */

@@ -1,6 +1,7 @@
 core_sources += files(
   'classifier.c',
   'disease.c',
+  'encoder.c',
   'export.c',
   'fit.c',
   'paper-features.c',

@@ -49,4 +49,5 @@ typedef struct {
   Payload payload;
   SvmModel machine;
   struct svm_node *nodes;
+  double least_leafness; /* below it a thing is no leaf; -INFINITY if the recipe cannot tell */
 } Classifier;

@@ -1,5 +1,6 @@
 #include "methods/disease-svm/leaf-features.h"
 
+#include "methods/disease-svm/encoder.h"
 #include "methods/disease-svm/paper-features.h"
 #include "methods/disease-svm/surface.h"
 
@@ -11,10 +12,13 @@
 
 /* These are part of the recipes, which stored models rely on. */
 enum {
-  LEAF_AREA = 10000, /* pixels that the default recipe gives a leaf */
+  LEAF_AREA = 10000, /* pixels that the measured features give a leaf */
   MAX_BOX_AREA = 16 * LEAF_AREA,
+  ENCODER_AREA = 42000, /* and the network's */
+  MAX_ENCODER_BOX_AREA = 4 * ENCODER_AREA,
   RIM = 2, /* left out, since the backdrop bleeds into it */
   LEAST_AREA = 64,
+  N_MEASURED_FEATURES = N_PAPER_FEATURES + N_SURFACE_FEATURES,
 };
 
 static AgsPlane *
@@ -70,19 +74,44 @@ without_rim (AgsContext *context, const AgsPlane *leaf, const AgsPlane *like)
   return ags_plane_erode_by (context, whole, (AgsOctagon){ .square = RIM });
 }
 
+static double
+scale_for_area (const AgsLeafView *view, double leaf_area, double max_box_area)
+{
+  double share = area_of (view->leaf) / view->leaf->width / view->leaf->height;
+
+  return sqrt (MIN (leaf_area / share, max_box_area) / view->frame->width / view->frame->height);
+}
+
 static gboolean
 describe_leaf (AgsContext *context, const AgsLeafView *view, float *features)
 {
-  double share = area_of (view->leaf) / view->leaf->width / view->leaf->height;
-  double box_area = MIN (LEAF_AREA / share, MAX_BOX_AREA);
-  g_autoptr (AgsPlane) rgb = scaled_colours (
-      context, view->frame, sqrt (box_area / view->frame->width / view->frame->height));
+  g_autoptr (AgsPlane) rgb =
+      scaled_colours (context, view->frame, scale_for_area (view, LEAF_AREA, MAX_BOX_AREA));
   g_autoptr (AgsPlane) region = without_rim (context, view->leaf, rgb);
 
   if (area_of (region) < LEAST_AREA)
     return FALSE;
   ags_paper_features (context, rgb, region, features);
   ags_surface_features (context, rgb, region, features + N_PAPER_FEATURES);
+  return TRUE;
+}
+
+static gboolean
+describe_and_encode_leaf (AgsContext *context, const AgsLeafView *view, float *features)
+{
+  if (!describe_leaf (context, view, features))
+    return FALSE;
+
+  double cells = scale_for_area (view, ENCODER_AREA, MAX_ENCODER_BOX_AREA) / ENCODER_STRIDE;
+  AgsRect size =
+      ags_rect_scale ((AgsRect){ 0, 0, view->frame->width, view->frame->height }, cells, cells);
+  g_autoptr (AgsPlane) rgb = ags_frame_to_rgb (
+      context, view->frame, size.width * ENCODER_STRIDE, size.height * ENCODER_STRIDE);
+  g_autoptr (AgsPlane) region = without_rim (context, view->leaf, rgb);
+
+  if (area_of (region) < LEAST_AREA)
+    return FALSE;
+  ags_encoder_features (context, rgb, region, features + N_MEASURED_FEATURES);
   return TRUE;
 }
 
@@ -99,16 +128,19 @@ name_leaf_feature (int index)
       : index < N_COLOUR_FEATURES + N_TEXTURE_FEATURES ? "co-occurrence"
                                                        : "shape";
 
+  if (index >= N_MEASURED_FEATURES)
+    return ags_encoder_feature_name (index - N_MEASURED_FEATURES);
   if (index >= N_PAPER_FEATURES)
     return ags_surface_feature_name (index - N_PAPER_FEATURES);
   return g_strconcat (group, ".", ags_paper_feature_names[index], NULL);
 }
 
 static const AgsLeafRecipe recipes[] = {
-  [AGS_PRESET_DEFAULT] = { "leaf-217", N_PAPER_FEATURES + N_SURFACE_FEATURES, FALSE,
-      name_leaf_feature, describe_leaf },
+  [AGS_PRESET_DEFAULT] = { "leaf-602", N_MEASURED_FEATURES + N_ENCODER_FEATURES, FALSE,
+      name_leaf_feature, describe_and_encode_leaf, N_ENCODER_FEATURES },
   [AGS_PRESET_PUBLISHED] = { "lesion-19", N_PAPER_FEATURES, TRUE, name_lesion_feature,
       describe_lesions },
+  { "leaf-217", N_MEASURED_FEATURES, FALSE, name_leaf_feature, describe_leaf },
 };
 
 const AgsLeafRecipe *

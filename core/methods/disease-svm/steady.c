@@ -14,19 +14,19 @@
 #define FULL_TRUST 3
 
 void
-ags_sighting_judge (Sighting *sighting, const AgsModel *model, const AgsDiseaseParams *params)
+ags_sighting_classify (Sighting *sighting, const AgsModel *model, const AgsDiseaseParams *params)
 {
-  AgsVerdict verdict;
+  AgsLeafPrediction prediction;
 
-  ags_classifier_judge (model, sighting->features, &verdict);
+  ags_classifier_predict (model, sighting->features, &prediction);
 
-  double novelty = verdict.novelty / params->novelty_limit;
+  double novelty = prediction.novelty / params->novelty_limit;
   double known = 1 / (1 + pow (MIN (novelty, 10), NOVELTY_STEEPNESS));
 
   for (int c = 0; c < model->n_classes; c++)
-    sighting->beliefs[c] = known * verdict.probabilities[c];
+    sighting->beliefs[c] = known * prediction.probabilities[c];
   sighting->beliefs[model->n_classes] = 1 - known;
-  sighting->label = novelty > 1 ? model->n_classes : verdict.winner;
+  sighting->label = novelty > 1 ? model->n_classes : prediction.winner;
 }
 
 static gboolean

@@ -15,7 +15,7 @@ typedef struct {
 } Sighting;
 
 /* What one frame says of a leaf whose box, area and features are set. */
-G_GNUC_INTERNAL void ags_sighting_judge (
+G_GNUC_INTERNAL void ags_sighting_classify (
     Sighting *sighting, const AgsModel *model, const AgsDiseaseParams *params);
 
 /* Blends in the same leaf's sighting from @earlier, if that has one. */

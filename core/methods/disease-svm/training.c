@@ -11,10 +11,14 @@ const AgsParam ags_classifier_params[] = {
   AGS_PARAM_INT (AgsClassifierParams, folds, 3, 20, 5, 5, "Folds of cross-validation"),
   AGS_PARAM_INT (AgsClassifierParams, search_samples, 100, 10000, 1000, AGS_ANY,
       "Most leaves that selection and tuning look at"),
+  AGS_PARAM_INT (AgsClassifierParams, rivals, 1, AGS_MAX_CLASSES, 4, AGS_MAX_CLASSES,
+      "Nearest classes that selection and tuning try each class against"),
   AGS_PARAM_BOOL (AgsClassifierParams, standardise, TRUE, FALSE,
       "Scale features by their variances, which then add up to 1, rather than to the range 0 to 1"),
   AGS_PARAM_DOUBLE (AgsClassifierParams, relevance_exponent, 0, 2, 0.25, 0,
       "Weight a feature by its share of variance between the classes, to this power"),
+  AGS_PARAM_DOUBLE (AgsClassifierParams, network_weight, 0.01, 100, 0.7, AGS_ANY,
+      "Weight of each of the network's features, which would else outnumber the rest"),
   AGS_PARAM_DOUBLE (AgsClassifierParams, margin, 0, 10, 0.4, 0,
       "Decision value from which a held-out leaf counts as fully right (0 = plain accuracy)"),
   AGS_PARAM_DOUBLE (
@@ -117,16 +121,17 @@ ags_classifier_train (const AgsClassifierJob *job, int *held_out, GError **error
     report_progress (job, fold);
 
     g_autoptr (AgsModel) model = ags_classifier_fit (job, folds, fold, 1, error);
-    AgsVerdict verdict;
+    AgsLeafPrediction prediction;
 
     if (!model)
       return NULL;
     for (int i = 0; i < samples->count; i++) {
       if (folds[i] != fold)
         continue;
-      ags_classifier_judge (model, samples->features + (gsize) i * samples->n_features, &verdict);
-      held_out[i] = verdict.novelty > 1 ? samples->n_classes : verdict.winner;
-      memcpy (margins + i * n_classes, verdict.margins, n_classes * sizeof (double));
+      ags_classifier_predict (
+          model, samples->features + (gsize) i * samples->n_features, &prediction);
+      held_out[i] = prediction.novelty > 1 ? samples->n_classes : prediction.winner;
+      memcpy (margins + i * n_classes, prediction.margins, n_classes * sizeof (double));
     }
   }
   report_progress (job, n_folds);
