@@ -37,7 +37,7 @@ else
   dot_product_flags = ['-march=armv8.2-a+dotprod']
 endif
 
-core_args = ['-DG_LOG_DOMAIN="agriseg"', '-fno-semantic-interposition']
+core_args = ['-DG_LOG_DOMAIN="agriseg"', '-fvisibility=hidden', '-fno-semantic-interposition']
 core_kernels = []
 foreach level, flags : cpu_levels + {'dot': dot_product_flags}
   core_kernels += static_library('kernels-' + level,
@@ -49,11 +49,19 @@ foreach level, flags : cpu_levels + {'dot': dot_product_flags}
   )
 endforeach
 
-libagriseg = shared_library('agriseg', core_sources, core_generated_headers,
-  c_args: core_args,
-  include_directories: core_include,
+core_objects = [
+  static_library('core', core_sources, core_generated_headers,
+    c_args: core_args,
+    include_directories: core_include,
+    dependencies: core_deps,
+    pic: true,
+  ),
+  core_kernels,
+]
+
+libagriseg = shared_library('agriseg',
   dependencies: core_deps,
-  link_whole: core_kernels,
+  link_whole: core_objects,
   version: meson.project_version(),
   install: true,
 )
@@ -70,5 +78,19 @@ agriseg_dep = declare_dependency(
 )
 meson.override_dependency('agriseg', agriseg_dep)
 
-# For the plugin, the command and the tests, which also use headers that are not installed.
-agriseg_private_dep = declare_dependency(dependencies: agriseg_dep, include_directories: core_include)
+# The plugin and the command call a few hidden helpers too, such as painting and metrics. The
+# linker takes all that is public from the shared library, and only the rest from the archives.
+agriseg_private_dep = declare_dependency(
+  link_with: [libagriseg, core_objects],
+  link_args: '-Wl,--exclude-libs,ALL',
+  include_directories: core_include,
+  dependencies: core_deps,
+)
+
+# For the unit tests. Nothing calls the object that holds the bundled models, so it is asked for.
+agriseg_static_dep = declare_dependency(
+  link_with: core_objects,
+  link_args: '-Wl,-u,ags_bundled_get_resource',
+  include_directories: core_include,
+  dependencies: core_deps,
+)

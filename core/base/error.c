@@ -1,4 +1,4 @@
-#include <agriseg/error.h>
+#include <agriseg/context.h>
 
 GQuark
 ags_error_quark (void)

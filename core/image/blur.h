@@ -2,7 +2,7 @@
  * with the radius, so make a very wide blur on a reduced plane. */
 #pragma once
 
-#include <agriseg/plane.h>
+#include <agriseg/frame.h>
 
 G_BEGIN_DECLS
 

@@ -1,6 +1,6 @@
 #include "image/frame-kernels.h"
 
-#include <agriseg/error.h>
+#include <agriseg/context.h>
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* sRGB to CIE Lab (D65): L in 0..100, a and b within about ±110. Within 0.05 of the definition. */
 #pragma once
 
-#include <agriseg/plane.h>
+#include <agriseg/frame.h>
 
 G_BEGIN_DECLS
 

@@ -1,7 +1,7 @@
 /* Sums and means over the labels of a U8 or I32 plane, whose n_labels is set. */
 #pragma once
 
-#include <agriseg/plane.h>
+#include <agriseg/frame.h>
 
 typedef struct {
   gint64 area, sums[3];

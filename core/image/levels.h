@@ -1,7 +1,7 @@
 /* The grey levels of U8 planes: their histogram, Otsu's threshold, tables and the median. */
 #pragma once
 
-#include <agriseg/plane.h>
+#include <agriseg/frame.h>
 
 G_BEGIN_DECLS
 

@@ -1,4 +1,4 @@
-#include <agriseg/plane.h>
+#include <agriseg/frame.h>
 
 #include <string.h>
 

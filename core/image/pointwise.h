@@ -1,7 +1,7 @@
 /* Sample-by-sample operations on one-channel U8 planes of one size. */
 #pragma once
 
-#include <agriseg/plane.h>
+#include <agriseg/frame.h>
 
 G_BEGIN_DECLS
 

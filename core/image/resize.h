@@ -1,7 +1,7 @@
 /* Planes at other sizes. Each call returns a new reference: to its input, if nothing changes. */
 #pragma once
 
-#include <agriseg/plane.h>
+#include <agriseg/frame.h>
 
 G_BEGIN_DECLS
 

@@ -1,14 +1,10 @@
 /* The one list of stages. The elements, their reference and the advice in errors come from it. */
-#include <agriseg/depth.h>
 #include <agriseg/disease.h>
 #include <agriseg/evidence.h>
-#include <agriseg/exg-otsu.h>
 #include <agriseg/forest.h>
-#include <agriseg/fruit.h>
-#include <agriseg/nr.h>
-#include <agriseg/pixel-fcm.h>
 #include <agriseg/refine.h>
 #include <agriseg/regions.h>
+#include <agriseg/segmenters.h>
 #include <agriseg/sffcm.h>
 #include <agriseg/superpixels.h>
 #include <agriseg/track.h>

@@ -1,8 +1,8 @@
 /* A file is the magic, the format version as a little-endian 32-bit number, the MD5 of the rest
  * (against damage, not forgery), and a little-endian GVariant of BODY_TYPE. */
 #include <agriseg/analysis.h>
-#include <agriseg/error.h>
-#include <agriseg/model.h>
+#include <agriseg/context.h>
+#include <agriseg/stage.h>
 
 #include <gio/gio.h>
 

@@ -1,4 +1,4 @@
-#include <agriseg/params.h>
+#include <agriseg/stage.h>
 
 static void
 flatten_into (GArray *flat, const AgsParam *table, gsize offset)

@@ -5,7 +5,6 @@
  * Each frame on standard input is an int32 count, that many boxes of four int32, and grey pixels:
  * bytes to track on or, with a focal length, 16-bit millimetres. Each line of output is the CPU
  * milliseconds, the running count, and each box's track, x, y, z and diameter. */
-#include <agriseg/depth.h>
 #include <agriseg/track.h>
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* Cross-validation, training and the classifier's file, on clouds of points. */
 #include "methods/disease-svm/classifier.h"
-#include <agriseg/error.h>
+#include <agriseg/context.h>
 
 #include <libsvm/svm.h>
 

@@ -1,6 +1,6 @@
 /* Positions from ray-traced depth pictures of a ball before a wall. */
 
-#include <agriseg/depth.h>
+#include <agriseg/track.h>
 
 enum {
   WIDTH = 320,

@@ -29,13 +29,12 @@ unit_tests = [
 ]
 
 unit_support = static_library('unit-support', 'naive-levels.c', 'naive-morphology.c',
-  'naive-network.c', 'planes.c', 'stages.c', dependencies: agriseg_private_dep)
+  'naive-network.c', 'planes.c', 'stages.c', dependencies: agriseg_static_dep)
 
 foreach name : unit_tests
   program = executable('test-' + name, name + '.c',
-    dependencies: [agriseg_private_dep, core_deps],
-    include_directories: core_include,
-    link_with: [unit_support, core_kernels],
+    dependencies: agriseg_static_dep,
+    link_with: unit_support,
   )
   foreach level : cpu_levels.keys() + (name == 'network' ? ['dot'] : [])
     test('@0@-@1@'.format(name, level), program,
@@ -54,7 +53,7 @@ if host_machine.cpu_family() == 'x86_64' and cc.has_header('simde/x86/avx512.h')
   test('network-emulated-vnni',
     executable('test-network-emulated-vnni', 'network.c', 'emulated-vnni.c',
       c_args: ['-O0', '-flax-vector-conversions', '-w', '-Wno-psabi'],
-      dependencies: agriseg_private_dep,
+      dependencies: agriseg_static_dep,
       link_with: unit_support,
     ),
     env: {'G_TEST_SRCDIR': meson.current_source_dir()},

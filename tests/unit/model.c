@@ -1,5 +1,5 @@
-#include <agriseg/error.h>
-#include <agriseg/model.h>
+#include <agriseg/context.h>
+#include <agriseg/stage.h>
 
 #include <glib/gstdio.h>
 

@@ -1,7 +1,7 @@
 /* The definitions that the median and Otsu's threshold are held to. */
 #pragma once
 
-#include <agriseg/plane.h>
+#include <agriseg/frame.h>
 
 AgsPlane *naive_median (AgsContext *context, const AgsPlane *in);
 

@@ -1,7 +1,7 @@
 #include "naive-network.h"
 #include "planes.h"
 
-#include <agriseg/error.h>
+#include <agriseg/context.h>
 
 #include <math.h>
 #include <string.h>

@@ -4,8 +4,7 @@
 
 #include "image/lab.h"
 #include "image/pointwise.h"
-#include <agriseg/exg-otsu.h>
-#include <agriseg/nr.h>
+#include <agriseg/segmenters.h>
 
 enum {
   LEAF = 0x3c8c32,

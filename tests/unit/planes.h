@@ -1,7 +1,7 @@
 /* Planes for the unit tests to work on. */
 #pragma once
 
-#include <agriseg/plane.h>
+#include <agriseg/frame.h>
 
 /* Random samples: U8 over its range, F32 in 0..1. The padding holds noise too. */
 AgsPlane *random_plane (

@@ -7,8 +7,7 @@
 #include "image/pointwise.h"
 #include "image/resize.h"
 #include "learn/fcm/fcm.h"
-#include <agriseg/exg-otsu.h>
-#include <agriseg/pixel-fcm.h>
+#include <agriseg/segmenters.h>
 
 enum {
   BOARD = 0xe6e6e6,

@@ -2,7 +2,7 @@
 
 #include "base/kernel.h"
 
-#include <agriseg/plane.h>
+#include <agriseg/frame.h>
 
 /* Writes to the U16 @vertical each sample's distance to a zero in its own column, at most 32767.
  * @outside is the distance just above and below the mask. */

@@ -1,7 +1,7 @@
 /* The exact Euclidean distance transform. */
 #pragma once
 
-#include <agriseg/plane.h>
+#include <agriseg/frame.h>
 
 G_BEGIN_DECLS
 

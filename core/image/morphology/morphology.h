@@ -2,7 +2,7 @@
  * no say. Each call returns a new reference. */
 #pragma once
 
-#include <agriseg/plane.h>
+#include <agriseg/frame.h>
 
 G_BEGIN_DECLS
 

@@ -2,7 +2,7 @@
 
 #include "base/kernel.h"
 
-#include <agriseg/plane.h>
+#include <agriseg/frame.h>
 
 /* As far as a plane's margin goes. */
 #define AGS_MAX_REACH 64

@@ -2,7 +2,7 @@
 
 #include "base/kernel.h"
 
-#include <agriseg/plane.h>
+#include <agriseg/frame.h>
 
 /* An arrow is a byte that says which neighbour a pixel drains to, or 0 while it has none. */
 #define AGS_ARROW(dx, dy) (0x10 | ((dy) + 1) << 2 | ((dx) + 1))

@@ -1,7 +1,7 @@
 /* The watershed from the regional minima, 8-connected and without dividing lines. */
 #pragma once
 
-#include <agriseg/plane.h>
+#include <agriseg/frame.h>
 
 G_BEGIN_DECLS
 

@@ -9,16 +9,23 @@
  * To change parameters, or to follow a video, run the stages one by one: see stage.h. */
 #pragma once
 
-#include <agriseg/depth.h>
+#include <agriseg/analysis.h>
+#include <agriseg/context.h>
 #include <agriseg/disease.h>
+#include <agriseg/evidence.h>
+#include <agriseg/findings.h>
 #include <agriseg/forest.h>
+#include <agriseg/frame.h>
 #include <agriseg/record.h>
 #include <agriseg/refine.h>
 #include <agriseg/regions.h>
+#include <agriseg/segmenters.h>
 #include <agriseg/sffcm.h>
+#include <agriseg/stage.h>
 #include <agriseg/superpixels.h>
+#include <agriseg/track.h>
 
-G_BEGIN_DECLS
+AGS_BEGIN_DECLS
 
 #define AGS_DEFAULT_METHOD "lesion-segment"
 
@@ -38,4 +45,4 @@ GStrv ags_method_names (void);
  * Free the array with g_free (). */
 const AgsStage **ags_method_stages (const char *method);
 
-G_END_DECLS
+AGS_END_DECLS

@@ -1,11 +1,14 @@
-/* All that the stages have learnt about one frame. Once shared, an analysis is not written to: a
- * stage works on a copy, which shares the planes. */
+/* All that the stages have found in one frame: planes, the mask's classes, and findings.
+ *
+ * An analysis is reference-counted and owns what it points to. One thread at a time may add to
+ * it. Once shared it is only read, from any thread, and a stage works on a copy, which is cheap
+ * because it shares the planes. Rectangles are in the frame's pixels. */
 #pragma once
 
 #include <agriseg/findings.h>
 #include <agriseg/frame.h>
 
-G_BEGIN_DECLS
+AGS_BEGIN_DECLS
 
 /* Every plane covers the analysis's area, each at its own size. */
 typedef enum {
@@ -114,4 +117,4 @@ const char *ags_plane_name (AgsPlaneId id);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (AgsAnalysis, ags_analysis_unref)
 
-G_END_DECLS
+AGS_END_DECLS

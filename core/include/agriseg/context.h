@@ -1,10 +1,24 @@
-/* What an algorithm runs on: a number of threads, and memory that is recycled from frame to frame.
- * Allocating is safe from any thread. */
+/* What every call runs on: a number of threads, memory that is recycled from frame to frame, and
+ * the library's errors.
+ *
+ * Keep one context for a whole video. It costs nothing until it is used, and then holds about as
+ * much memory as the last few frames needed. Any thread may allocate from it or run on it, but
+ * only set its threads while it is idle. Results do not depend on their number.
+ *
+ * Throughout the library, what a function named _new, _copy or _ref returns is the caller's, and
+ * g_autoptr () frees it. A function that can fail returns NULL or FALSE and sets a GError, whose
+ * message names the cause. */
 #pragma once
 
 #include <glib.h>
 
-G_BEGIN_DECLS
+/* The shared library exports what is declared between these, and nothing else. */
+#define AGS_BEGIN_DECLS \
+  G_BEGIN_DECLS \
+  _Pragma ("GCC visibility push (default)")
+#define AGS_END_DECLS _Pragma ("GCC visibility pop") G_END_DECLS
+
+AGS_BEGIN_DECLS
 
 typedef struct _AgsContext AgsContext;
 
@@ -50,4 +64,17 @@ ags_row_grain (int width)
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (AgsContext, ags_context_unref)
 
-G_END_DECLS
+#define AGS_ERROR (ags_error_quark ())
+
+typedef enum {
+  AGS_ERROR_MISSING_INPUT, /* a stage ran before the one that it reads from */
+  AGS_ERROR_NEEDS_COLOUR,
+  AGS_ERROR_LIMIT, /* larger than a stated limit */
+  AGS_ERROR_BAD_MODEL,
+  AGS_ERROR_BAD_DATA, /* pictures or labels that cannot be used */
+  AGS_ERROR_UNKNOWN_METHOD,
+} AgsError;
+
+GQuark ags_error_quark (void);
+
+AGS_END_DECLS

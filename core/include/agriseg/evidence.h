@@ -1,10 +1,16 @@
 /* What is a lesion or a pest, and what is leaf. A small network says so, and every segmenter that
- * needs no training reads its answer, unless it runs as its paper published it. */
+ * needs no training reads its answer, unless it runs as its paper published it.
+ *
+ * The network sees the frame reduced to analysis_size pixels on its longest side, and its time
+ * grows with the square of that. stage.h has the rules for ownership and threads.
+ *
+ * Each field of a struct of parameters is the element's property of that name, whose unit, range
+ * and default are in the stage's `params` table and in the element reference. */
 #pragma once
 
 #include <agriseg/stage.h>
 
-G_BEGIN_DECLS
+AGS_BEGIN_DECLS
 
 typedef struct {
   int analysis_size;
@@ -37,4 +43,4 @@ typedef struct {
   double steadiness;
 } AgsDecisionParams;
 
-G_END_DECLS
+AGS_END_DECLS

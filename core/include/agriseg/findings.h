@@ -1,11 +1,15 @@
-/* What was measured in a frame. Coordinates are frame pixels, with (0, 0) at the centre of the
- * first pixel. A number without a value is NAN. Once shared, findings are not written to: a stage
- * that adds to them works on a copy. */
+/* What was measured in a frame. Coordinates and lengths are in frame pixels, with (0, 0) at the
+ * centre of the first pixel, and areas are counts of pixels. Confidences are from 0 to 1, and
+ * severities in percent. A number without a value is NAN.
+ *
+ * Findings are reference-counted and own their arrays; interned strings last for ever. Once
+ * shared they are only read, from any thread, and a stage that adds to them works on a copy,
+ * which copies every region. */
 #pragma once
 
-#include <agriseg/plane.h>
+#include <agriseg/frame.h>
 
-G_BEGIN_DECLS
+AGS_BEGIN_DECLS
 
 typedef struct {
   const char *label; /* interned; NULL until a classifier has run */
@@ -112,4 +116,4 @@ AgsFindings *ags_findings_scale (const AgsFindings *findings, double x_scale, do
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (AgsFindings, ags_findings_unref)
 
-G_END_DECLS
+AGS_END_DECLS

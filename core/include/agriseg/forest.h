@@ -1,9 +1,16 @@
-/* Pixel classifiers made of decision trees, and their training. */
+/* Pixel classifiers made of decision trees, and their training.
+ *
+ * Prediction's time grows with the square of analysis_size. Training takes seconds to minutes on
+ * the context's threads, and returns a model that is the caller's. A training set copies what it
+ * is given. Thresholds and scores are from 0 to 1.
+ *
+ * Each field of a struct of parameters is the element's property of that name, whose unit, range
+ * and default are in the stage's `params` table and in the element reference. */
 #pragma once
 
 #include <agriseg/stage.h>
 
-G_BEGIN_DECLS
+AGS_BEGIN_DECLS
 
 typedef struct {
   int analysis_size;
@@ -72,4 +79,4 @@ AgsModel *ags_forest_train (AgsContext *context, const AgsTrainingSet *set,
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (AgsTrainingSet, ags_training_set_free)
 
-G_END_DECLS
+AGS_END_DECLS

@@ -1,12 +1,17 @@
-/* A frame's results as data. One table of fields lies behind every format. Output is valid UTF-8,
- * and the same in every locale. */
+/* A frame's results as JSON, CSV, GeoJSON or single values. One table of fields lies behind
+ * every format, and docs/results.md gives their units. Output is valid UTF-8, and the same in
+ * every locale.
+ *
+ * A record only borrows what it points to. The functions append to the caller's string, keep no
+ * state, and are safe from any thread. Their time grows with the regions, and in JSON with the
+ * vertices of their outlines. */
 #pragma once
 
 #include <agriseg/analysis.h>
 
 #include <math.h>
 
-G_BEGIN_DECLS
+AGS_BEGIN_DECLS
 
 /* WGS 84. */
 typedef struct {
@@ -43,7 +48,7 @@ typedef enum {
   AGS_TABLE_FRAMES,
   AGS_TABLE_REGIONS,
   AGS_TABLE_LEAVES,
-  AGS_TABLE_OBJECTS, /* its rows come from objects.h, and a record has none */
+  AGS_TABLE_OBJECTS, /* its rows come from track.h, and a record has none */
 } AgsTable;
 
 void ags_record_append_csv_header (AgsTable table, GString *out);
@@ -80,4 +85,4 @@ typedef void (*AgsValueFunc) (const AgsValue *value, gpointer data);
 /* For other formats: gives @func the record as an object, one value at a time. */
 void ags_record_visit (const AgsRecord *record, AgsValueFunc func, gpointer data);
 
-G_END_DECLS
+AGS_END_DECLS

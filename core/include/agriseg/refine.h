@@ -1,10 +1,17 @@
 /* Redraws any mask at the frame's size, with a support vector machine that is trained on this
- * frame's own pixels from inside and outside that mask. */
+ * frame's own pixels from inside and outside that mask.
+ *
+ * Training time grows with the samples, and the rest with the length of the mask's edges. Along
+ * a video, a state keeps the edges steady. stage.h has the rules for ownership and threads.
+ *
+ * Each field of a struct of parameters is the element's property of that name, whose unit, range
+ * and default are in the stage's `params` table and in the element reference. Margins and reach
+ * are in pixels of the coarse mask. */
 #pragma once
 
 #include <agriseg/stage.h>
 
-G_BEGIN_DECLS
+AGS_BEGIN_DECLS
 
 typedef enum {
   AGS_SVM_LINEAR,
@@ -34,4 +41,4 @@ typedef struct {
  * extends the instances over it. */
 extern const AgsStage ags_refine_stage;
 
-G_END_DECLS
+AGS_END_DECLS

@@ -1,9 +1,14 @@
-/* Turns a mask into measured regions and leaves. */
+/* Turns a mask into measured regions and leaves, at the cost of about one pass over the mask.
+ * The planes that functions return are the caller's. stage.h has the rules for threads.
+ *
+ * Each field of a struct of parameters is the element's property of that name, whose unit, range
+ * and default are in the stage's `params` table and in the element reference. Areas are in the
+ * frame's pixels, and the scale in millimetres. */
 #pragma once
 
 #include <agriseg/stage.h>
 
-G_BEGIN_DECLS
+AGS_BEGIN_DECLS
 
 #define AGS_MAX_LEAVES 255
 
@@ -31,4 +36,4 @@ AgsPlane *ags_leaf_labels (AgsContext *context, const AgsAnalysis *analysis);
  * parted where the mask narrows to less than @neck times the width of the thinner one. */
 AgsPlane *ags_mask_split (AgsContext *context, const AgsPlane *mask, double neck);
 
-G_END_DECLS
+AGS_END_DECLS

@@ -1,9 +1,16 @@
-/* The first three stages of the citrus method, which cut the picture into superpixels. */
+/* The three stages of the citrus method that cut the picture into superpixels.
+ *
+ * They work on the frame reduced to analysis_size pixels on its longest side, so their time
+ * grows with the square of that, and radii and sigmas are in those pixels. The planes that
+ * functions return are the caller's. stage.h has the rules for threads.
+ *
+ * Each field of a struct of parameters is the element's property of that name, whose unit, range
+ * and default are in the stage's `params` table and in the element reference. */
 #pragma once
 
 #include <agriseg/stage.h>
 
-G_BEGIN_DECLS
+AGS_BEGIN_DECLS
 
 typedef struct {
   int analysis_size;
@@ -39,4 +46,4 @@ extern const AgsStage ags_mmgr_stage;
 AgsPlane *ags_mmgr (AgsContext *context, const AgsPlane *levels, double step,
     const AgsMmgrParams *params, int *n_scales);
 
-G_END_DECLS
+AGS_END_DECLS

@@ -2,8 +2,8 @@
  * bins by their count. Its limits are k-means (fuzziness 1) and plain FCM (alpha 1). */
 #pragma once
 
-#include <agriseg/params.h>
-#include <agriseg/plane.h>
+#include <agriseg/frame.h>
+#include <agriseg/stage.h>
 
 G_BEGIN_DECLS
 

@@ -5,7 +5,7 @@
  * appended, but never changed. */
 #pragma once
 
-#include <agriseg/plane.h>
+#include <agriseg/frame.h>
 
 enum {
   AGS_N_LEVELS = 5, /* level 0 is the picture at its working size; each next one halves it */

@@ -2,7 +2,7 @@
  * 5×5 window. */
 #pragma once
 
-#include <agriseg/plane.h>
+#include <agriseg/frame.h>
 
 enum {
   AGS_PAPER_GREEN, /* G + R/2 - B */

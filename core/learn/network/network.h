@@ -2,8 +2,8 @@
  * are the same bytes on every CPU level and thread count. */
 #pragma once
 
-#include <agriseg/model.h>
-#include <agriseg/plane.h>
+#include <agriseg/frame.h>
+#include <agriseg/stage.h>
 
 G_BEGIN_DECLS
 

@@ -2,7 +2,7 @@
  * out of bounds or overflow a sum, whatever the picture. */
 #include "learn/network/layer.h"
 
-#include <agriseg/error.h>
+#include <agriseg/context.h>
 
 #include <math.h>
 #include <string.h>

@@ -4,7 +4,7 @@
 #pragma once
 
 #include <agriseg/context.h>
-#include <agriseg/params.h>
+#include <agriseg/stage.h>
 
 G_BEGIN_DECLS
 

@@ -1,6 +1,6 @@
 #include "measure/depth/surface.h"
 
-#include <agriseg/depth.h>
+#include <agriseg/track.h>
 
 enum {
   GRID_SIDE = 20,

@@ -1,6 +1,6 @@
 #include "measure/record/fields.h"
 
-#include <agriseg/export.h>
+#include <agriseg/track.h>
 
 struct _AgsExport {
   AgsFormat format;

@@ -1,7 +1,7 @@
 /* The definition of the record, for the code that writes it. */
 #pragma once
 
-#include <agriseg/objects.h>
+#include <agriseg/track.h>
 
 /* The top level of a record, gathered into one struct for the fields to point into. */
 typedef struct {

@@ -1,7 +1,7 @@
 #include "base/sort.h"
 #include "measure/track/majority.h"
 
-#include <agriseg/objects.h>
+#include <agriseg/track.h>
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <agriseg/plane.h>
+#include <agriseg/frame.h>
 
 /* A copy of @levels, which are inside a target from 128 up. Along sharp outlines, each pixel's
  * level becomes the share of it that the target covers, going by its colour in @rgb. */

@@ -6,7 +6,7 @@
 #include "learn/svm/validation.h"
 #include "methods/disease-svm/leaf-features.h"
 #include <agriseg/analysis.h>
-#include <agriseg/model.h>
+#include <agriseg/stage.h>
 
 G_BEGIN_DECLS
 

@@ -2,7 +2,7 @@
  * two layers, and last the logit that it is a leaf at all. */
 #pragma once
 
-#include <agriseg/plane.h>
+#include <agriseg/frame.h>
 
 enum {
   ENCODER_STRIDE = 16,

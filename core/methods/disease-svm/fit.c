@@ -3,7 +3,7 @@
 #include "base/sort.h"
 #include "methods/disease-svm/payload.h"
 
-#include <agriseg/error.h>
+#include <agriseg/context.h>
 
 #include <stdlib.h>
 #include <string.h>

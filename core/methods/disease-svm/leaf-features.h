@@ -2,7 +2,7 @@
 #pragma once
 
 #include <agriseg/frame.h>
-#include <agriseg/params.h>
+#include <agriseg/stage.h>
 
 G_BEGIN_DECLS
 

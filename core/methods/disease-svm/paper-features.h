@@ -1,7 +1,7 @@
 /* The 19 features of Zhang et al.: colour moments, grey-level co-occurrence and shape. */
 #pragma once
 
-#include <agriseg/plane.h>
+#include <agriseg/frame.h>
 
 enum {
   N_COLOUR_FEATURES = 9,

@@ -1,6 +1,6 @@
 #include "methods/disease-svm/payload.h"
 
-#include <agriseg/error.h>
+#include <agriseg/context.h>
 
 /* Recipe, chosen features, C, gamma, offsets, scales, references (the bits of floats), support
  * counts, coefficients, rho, sharpness, novelty unit. */

@@ -2,7 +2,7 @@
  * tissues of each hue, and at three scales their spots' contrast, colour, form and patterns. */
 #pragma once
 
-#include <agriseg/plane.h>
+#include <agriseg/frame.h>
 
 enum {
   N_SURFACE_FEATURES = 198,

@@ -2,7 +2,7 @@
 #include "methods/disease-svm/fit.h"
 #include "methods/disease-svm/payload.h"
 
-#include <agriseg/error.h>
+#include <agriseg/context.h>
 
 #include <string.h>
 

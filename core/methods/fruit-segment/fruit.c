@@ -1,5 +1,5 @@
 /* The stage. The network knows fruit of 6 to 120 pixels, so it also looks at smaller copies. */
-#include <agriseg/fruit.h>
+#include <agriseg/segmenters.h>
 
 #include "image/resize.h"
 #include "methods/fruit-segment/outline.h"

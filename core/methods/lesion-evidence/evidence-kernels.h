@@ -2,7 +2,7 @@
 
 #include "base/kernel.h"
 
-#include <agriseg/plane.h>
+#include <agriseg/frame.h>
 
 /* Sets @changed to 255 where a pixel of either picture lies, by more than noise, outside the range
  * of the 3×3 pixels that match it in the other. @now is @before moved by (@dx, @dy). */

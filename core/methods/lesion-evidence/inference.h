@@ -2,7 +2,7 @@
 #pragma once
 
 #include <agriseg/analysis.h>
-#include <agriseg/model.h>
+#include <agriseg/stage.h>
 
 extern const AgsModelKind ags_lesion_network_kind;
 

@@ -3,7 +3,7 @@
 #include "methods/nr-segment/relations-kernels.h"
 
 #include "image/lab.h"
-#include <agriseg/exg-otsu.h>
+#include <agriseg/segmenters.h>
 
 #include <string.h>
 

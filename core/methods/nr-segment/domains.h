@@ -1,7 +1,7 @@
 /* Steps 1 to 4 of the method: from pixels to domains, and from domains to clusters. */
 #pragma once
 
-#include <agriseg/nr.h>
+#include <agriseg/segmenters.h>
 
 typedef struct {
   AgsPlane *attributes; /* U8: grey, a + 128 and b + 128, after the median */

@@ -1,7 +1,7 @@
 /* Leader clustering of sparse vectors of unit length. */
 #pragma once
 
-#include <agriseg/nr.h>
+#include <agriseg/segmenters.h>
 
 #define AGS_MAX_TERMS 256
 #define AGS_MAX_LEADERS 256

@@ -8,7 +8,7 @@
 #include "image/levels.h"
 #include "image/morphology/morphology.h"
 #include "image/pointwise.h"
-#include <agriseg/exg-otsu.h>
+#include <agriseg/segmenters.h>
 
 #include <string.h>
 

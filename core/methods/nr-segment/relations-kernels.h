@@ -2,7 +2,7 @@
 
 #include "base/kernel.h"
 
-#include <agriseg/nr.h>
+#include <agriseg/segmenters.h>
 
 /* A neighbourhood is a set of the pixels in a 5×5 window, as bits in reading order. */
 enum {

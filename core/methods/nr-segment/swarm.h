@@ -1,7 +1,7 @@
 /* Many small pests, which are told by their contrast with what lies around them. */
 #pragma once
 
-#include <agriseg/nr.h>
+#include <agriseg/segmenters.h>
 
 /* How far each grey level is from the picture without its small things, bright or dark. */
 G_GNUC_INTERNAL AgsPlane *ags_swarm_contrast (

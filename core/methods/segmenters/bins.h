@@ -2,7 +2,7 @@
 #pragma once
 
 #include "learn/fcm/fcm.h"
-#include <agriseg/pixel-fcm.h>
+#include <agriseg/segmenters.h>
 
 typedef struct {
   AgsPlane *of_pixels; /* U8 or U16: each pixel's bin */

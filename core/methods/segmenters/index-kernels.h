@@ -2,7 +2,7 @@
 
 #include "base/kernel.h"
 
-#include <agriseg/plane.h>
+#include <agriseg/frame.h>
 
 /* A weighted sum of R, G and B, or of their shares of R + G + B; and the range of its values. */
 typedef struct {

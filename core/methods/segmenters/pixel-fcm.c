@@ -6,7 +6,7 @@
 
 #include "image/levels.h"
 #include "image/morphology/morphology.h"
-#include <agriseg/exg-otsu.h>
+#include <agriseg/segmenters.h>
 
 #include <string.h>
 

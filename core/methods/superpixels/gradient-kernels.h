@@ -2,7 +2,7 @@
 
 #include "base/kernel.h"
 
-#include <agriseg/plane.h>
+#include <agriseg/frame.h>
 
 typedef struct {
   float low, high;

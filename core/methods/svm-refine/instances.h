@@ -1,6 +1,6 @@
 #pragma once
 
-#include <agriseg/plane.h>
+#include <agriseg/frame.h>
 
 /* Labels at the size of @mask, in which each pixel that the mask has gained takes the label of the
  * object that it joins. A gain that joins none is cleared from @mask. */

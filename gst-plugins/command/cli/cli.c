@@ -3,7 +3,7 @@
 #include "cli/progress.h"
 #include "cli/stamps.h"
 
-#include <agriseg/error.h>
+#include <agriseg/context.h>
 #include <agriseg/record.h>
 
 #include <errno.h>

@@ -2,7 +2,7 @@
  * are safe from any thread, and keep clear of the progress bar. */
 #pragma once
 
-#include <agriseg/params.h>
+#include <agriseg/stage.h>
 
 typedef enum {
   EXIT_DONE,

@@ -1,7 +1,7 @@
 /* The model file that a trainer writes, and the credit that goes into it. */
 #pragma once
 
-#include <agriseg/model.h>
+#include <agriseg/stage.h>
 
 typedef struct {
   char *path, *credit, *licence;

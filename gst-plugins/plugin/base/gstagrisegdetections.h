@@ -1,7 +1,7 @@
 /* The boxes that an upstream detector attached to a frame. */
 #pragma once
 
-#include <agriseg/plane.h>
+#include <agriseg/frame.h>
 
 #include <gst/video/video.h>
 

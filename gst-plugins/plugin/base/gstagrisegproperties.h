@@ -1,7 +1,7 @@
 /* GObject properties made from a table of AgsParam. */
 #pragma once
 
-#include <agriseg/params.h>
+#include <agriseg/stage.h>
 
 #include <gst/base/gstbasetransform.h>
 

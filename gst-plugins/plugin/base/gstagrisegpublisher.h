@@ -2,7 +2,7 @@
  * region-of-interest metas and the bus messages. */
 #pragma once
 
-#include <agriseg/objects.h>
+#include <agriseg/track.h>
 
 #include <gst/base/gstbasetransform.h>
 

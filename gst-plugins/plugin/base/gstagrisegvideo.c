@@ -3,7 +3,7 @@
 #include "gstagrisegcommon.h"
 #include "gstagrisegelements.h"
 
-#include <agriseg/error.h>
+#include <agriseg/context.h>
 
 /* videoconvert makes such video 8-bit, and leaves its curve as it is. */
 static gboolean

@@ -2,7 +2,7 @@
  * come from a table, and refuses what every agriseg element refuses. */
 #pragma once
 
-#include <agriseg/params.h>
+#include <agriseg/stage.h>
 
 #include <gst/base/gstbasetransform.h>
 #include <gst/video/video.h>

@@ -1,7 +1,7 @@
 /* Hands depth pictures from their own thread to the video's, by running time. */
 #pragma once
 
-#include <agriseg/plane.h>
+#include <agriseg/frame.h>
 
 #include <gst/gst.h>
 

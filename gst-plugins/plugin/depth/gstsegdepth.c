@@ -5,7 +5,7 @@
 #include "base/gstagrisegvideo.h"
 #include "gstdepthqueue.h"
 
-#include <agriseg/depth.h>
+#include <agriseg/track.h>
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #include "base/gstagrisegcommon.h"
 #include "gstagrisegelements.h"
 
-#include <agriseg/export.h>
+#include <agriseg/track.h>
 
 #include <gst/agriseg/gstagrisegresults.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <agriseg/analysis.h>
-#include <agriseg/params.h>
+#include <agriseg/stage.h>
 
 typedef enum {
   OVERLAY_TINT,

@@ -4,7 +4,7 @@
 #include "canvas.h"
 
 #include <agriseg/analysis.h>
-#include <agriseg/params.h>
+#include <agriseg/stage.h>
 
 typedef enum {
   SCENE_LESIONS,

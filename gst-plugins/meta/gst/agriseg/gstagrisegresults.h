@@ -3,7 +3,7 @@
 
 #include <gst/agriseg/gstagrisegmeta.h>
 
-#include <agriseg/objects.h>
+#include <agriseg/track.h>
 
 G_BEGIN_DECLS
 
