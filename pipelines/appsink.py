@@ -26,10 +26,9 @@ def read_plane(buffer: Gst.Buffer, name: str) -> NDArray[Any]:
     return np.ndarray((height, width), dtype, samples.get_data(), strides=strides)
 
 
-def frames(segmenter: str) -> Iterator[Gst.Buffer]:
+def frames(analysis: str) -> Iterator[Gst.Buffer]:
     pipeline = Gst.parse_launch_full(
-        f"{segmenter} ! seg-regions post-messages=false"
-        " ! appsink name=sink sync=false max-buffers=2",
+        f"{analysis} ! appsink name=sink sync=false max-buffers=2",
         None,
         Gst.ParseFlags.FATAL_ERRORS,
     )
@@ -49,7 +48,7 @@ def frames(segmenter: str) -> Iterator[Gst.Buffer]:
 
 def main(segmenter: str = "seg-testsrc num-buffers=10 ! lesion-segment") -> None:
     Gst.init(None)
-    for buffer in frames(segmenter):
+    for buffer in frames(f"{segmenter} ! seg-regions post-messages=false"):
         record = json.loads(GstAgriseg.buffer_get_agriseg_json(buffer))
         pixels = np.count_nonzero(read_plane(buffer, "mask"))
         print(f"frame {record['frame']}: {pixels} pixels in {record['region_count']} regions")

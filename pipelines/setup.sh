@@ -3,6 +3,14 @@
 
 # Installs the packages listed in the given files that are not there yet.
 install_packages() {
+  install_listed "$@"
+  # It holds the analytics library; before 1.24 it would bring hundreds of megabytes for nothing.
+  if pkg-config --atleast-version=1.24 gstreamer-1.0; then
+    install_listed <(echo libgstreamer-plugins-bad1.0-dev)
+  fi
+}
+
+install_listed() {
   local package missing=() as_root=()
   while read -r package; do
     [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null) == installed* ]] ||

@@ -80,10 +80,12 @@ command_sources = files(
   'labels/writers.c',
   'main.c',
   'measure.c',
+  'pictures/exif-tags.c',
   'pipeline/chain.c',
   'pipeline/container.c',
   'pipeline/feed.c',
   'pipeline/hdr.c',
+  'pipeline/movie-location.c',
   'pipeline/result.c',
   'pipeline/video-reader.c',
   'pipeline/video-writer.c',
@@ -101,13 +103,16 @@ command_deps = [
   dependency('gstreamer-app-1.0', version: gst_version),
   gst_agriseg_dep,
   gst_base_dep,
+  gst_base_dep,
 ]
 
 installed_libraries = '..' / get_option('libdir')
 command = executable('agriseg', command_sources,
   c_args: '-DINSTALLED_PLUGIN_FOLDER="@0@"'.format(installed_libraries / 'gstreamer-1.0'),
   dependencies: [command_deps, readers_dep],
+  link_args: onnx_link_args,
   install: true,
-  install_rpath: '$ORIGIN' / installed_libraries,
+  build_rpath: onnx_rpath,
+  install_rpath: ('$ORIGIN' / installed_libraries + ':' + onnx_rpath).strip(':'),
 )
 install_man('agriseg.1')

@@ -4,6 +4,12 @@
 
 #include <gst/gst.h>
 
+#ifdef ONNXRUNTIME_LIBRARY
+#define GST_AGRISEG_OPTIONAL_ELEMENTS(X) X (seg_onnx)
+#else
+#define GST_AGRISEG_OPTIONAL_ELEMENTS(X)
+#endif
+
 /* clang-format off */
 #define GST_AGRISEG_FOR_EACH_ELEMENT(X) \
   X (seg_depth) \
@@ -12,7 +18,8 @@
   X (seg_overlay) \
   X (seg_plane) \
   X (seg_testsrc) \
-  X (seg_track)
+  X (seg_track) \
+  GST_AGRISEG_OPTIONAL_ELEMENTS (X)
 /* clang-format on */
 
 #define GST_AGRISEG_DECLARE_ELEMENT(name) GST_ELEMENT_REGISTER_DECLARE (name);

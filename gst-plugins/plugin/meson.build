@@ -37,6 +37,15 @@ if gst_analytics_dep.found()
     plugin_sources += files('import/masks.c')
   endif
 endif
+if onnx_dep.found()
+  plugin_sources += files(
+    'onnx/decode.c',
+    'onnx/gstsegonnx.c',
+    'onnx/letterbox.c',
+    'onnx/runtime.c',
+    'onnx/yolo.c',
+  )
+endif
 plugin_deps = [
   dependency('expat'),
   dependency('pangocairo'),
@@ -44,6 +53,7 @@ plugin_deps = [
   gst_agriseg_dep,
   gst_analytics_dep,
   gst_base_dep,
+  onnx_dep,
 ]
 
 plugin = shared_module('gstagriseg', plugin_sources,
@@ -51,7 +61,9 @@ plugin = shared_module('gstagriseg', plugin_sources,
   gnu_symbol_visibility: 'hidden',
   install: true,
   install_dir: get_option('libdir') / 'gstreamer-1.0',
-  install_rpath: '$ORIGIN/..',
+  link_args: onnx_link_args,
+  build_rpath: onnx_rpath,
+  install_rpath: ('$ORIGIN/..:' + onnx_rpath).strip(':'),
 )
 plugin_build_dir = meson.current_build_dir()
 meson.add_devenv({'GST_PLUGIN_PATH': plugin_build_dir})

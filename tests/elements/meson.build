@@ -4,6 +4,7 @@ element_tests = [
   'detections',
   'disease-svm',
   'every-element',
+  'import',
   'live',
   'playing',
   'overlay',

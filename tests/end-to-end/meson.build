@@ -19,6 +19,7 @@ end_to_end_tests = [
   'leaf_features',
   'lesions',
   'negotiation',
+  'objects',
   'other_orchards',
   'outputs',
   'published',

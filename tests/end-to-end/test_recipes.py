@@ -1,4 +1,5 @@
 """The recipes in pipelines/, with seg-testsrc for a camera and servers on loopback."""
+import json
 import os
 import shutil
 import signal
@@ -11,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from programs import SOURCE, environment, json_lines, launch, run
+from programs import BUILD, SOURCE, environment, json_lines, launch, run
 
 RECIPES = SOURCE / "pipelines"
 CAMERA = "seg-testsrc is-live=true"
@@ -126,9 +127,9 @@ def test_five_stages(tmp_path):
     raw = tmp_path / "grid.raw"
     env = {"SOURCE": "seg-testsrc num-buffers=1", "SINK": f"filesink location={raw}"}
     run(RECIPES / "five-stages", env=env)
-    luma = np.fromfile(raw, np.uint8, 1440 * 720).reshape(2, 360, 3, 480)
-    tiles = [luma[row, :, column] for row, column in np.ndindex(2, 3)]
-    assert len({tile.tobytes() for tile in tiles}) == 6
+    luma = np.fromfile(raw, np.uint8, 1920 * 720).reshape(2, 360, 4, 480)
+    tiles = [luma[row, 80:, column] for row, column in np.ndindex(2, 4)]  # below the titles
+    assert len({tile.tobytes() for tile in tiles}) == 8
     assert all(np.ptp(tile) > 50 for tile in tiles)
 
 
@@ -141,6 +142,39 @@ def test_ros2(tmp_path):
     }
     records = json_lines(run(RECIPES / "ros2", env=env).stdout)
     assert_sees_lesions(records)
+    assert all(record["time"] for record in records)
     pixels = np.fromfile(masks, np.uint8).reshape(-1, records[0]["height"], records[0]["width"])
     areas = [record["target_area"] for record in records]
     assert np.count_nonzero(pixels, axis=(1, 2)).tolist() == pytest.approx(areas, rel=0.05)
+
+
+def run_with_stand_ins(script, *arguments):
+    meta = BUILD / "gst-plugins/meta"
+    env = {
+        "PYTHONPATH": str(Path(__file__).with_name("stand-ins")),
+        "GI_TYPELIB_PATH": str(meta),
+        "LD_LIBRARY_PATH": str(meta),
+    }
+    return json_lines(run(sys.executable, "-B", RECIPES / script, *arguments, env=env).stdout)
+
+
+def test_ros2_node_gives_one_stamp_to_all_of_a_frame():
+    camera = f"{CAMERA} truth=true num-buffers=3 ! {SMALL}"
+    sent = run_with_stand_ins("ros2_node.py", f"{camera} ! seg-regions drop-late=false ! seg-track")
+    assert [topic.split("/")[1] for topic, _ in sent] == ["mask", "detections", "record"] * 3
+    stamps = []
+    for (_, mask), (_, found), (_, text) in zip(*[iter(sent)] * 3):
+        record = json.loads(text["data"])
+        assert mask["header"]["stamp"] == found["header"]["stamp"] == record["stamp"]
+        assert mask["data"] == record["target_area"] > 0
+        assert [int(d["id"]) for d in found["detections"]] == [r["track"] for r in record["regions"]]
+        stamps.append(record["stamp"]["sec"] + record["stamp"]["nanosec"] / 1e9)
+    assert np.diff(stamps) == pytest.approx(1 / 30, abs=0.02)
+    assert stamps[0] == pytest.approx(time.time(), abs=120)
+
+
+def test_realsense_measures_a_ball():
+    records = run_with_stand_ins("realsense.py", "exg-otsu vegetation=true ! seg-regions")
+    (ball,) = records[-1]["regions"]
+    assert ball["diameter"] == pytest.approx(0.08, abs=0.003)
+    assert ball["position"] == pytest.approx([0.095, -0.0475, 0.76], abs=0.003)

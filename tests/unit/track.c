@@ -148,6 +148,29 @@ test_apple_that_leaves_at_once (void)
   assert_each_counted_once (&pan);
 }
 
+/* The video ends as the last apple comes into view, and another has been seen only twice. */
+static void
+test_fast_pan_that_ends_early (void)
+{
+  g_auto (Pan) pan = pan_new (TRUE);
+
+  sweep (&pan, 0, 440, 40);
+  assert_each_counted_once (&pan);
+}
+
+static void
+test_glimpse_in_a_fast_pan (void)
+{
+  g_auto (Pan) pan = pan_new (TRUE);
+
+  pan.spacing = WORLD_WIDTH;
+  for (int x = 0; x <= 240; x += 40) {
+    pan.hidden = x == 120 ? -1 : 0;
+    look (&pan, x, 0);
+  }
+  g_assert_cmpint (pan.count, ==, 0);
+}
+
 static void
 test_apples_nearer_than_the_backdrop (void)
 {
@@ -265,6 +288,8 @@ main (int argc, char **argv)
   g_test_add_func ("/track/return", test_return_from_beyond_the_row);
   g_test_add_func ("/track/fast-pan", test_fast_pan);
   g_test_add_func ("/track/leaves-at-once", test_apple_that_leaves_at_once);
+  g_test_add_func ("/track/fast-pan-ends-early", test_fast_pan_that_ends_early);
+  g_test_add_func ("/track/glimpse-in-fast-pan", test_glimpse_in_a_fast_pan);
   g_test_add_func ("/track/parallax", test_apples_nearer_than_the_backdrop);
   g_test_add_func ("/track/conveyor", test_conveyor_across_a_line);
   g_test_add_func ("/track/dithering", test_dithering_on_the_line_counts_once);

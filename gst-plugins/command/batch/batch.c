@@ -7,6 +7,7 @@
 #include "cli/progress.h"
 #include "cli/stamps.h"
 #include "cli/workers.h"
+#include "pictures/exif-tags.h"
 #include "pictures/picture.h"
 #include "pipeline/video-reader.h"
 #include "pipeline/video-writer.h"
@@ -22,6 +23,7 @@ typedef struct {
   Records records;
   Summary summary;
   Trial trial;
+  GTimeZone *zone; /* of pictures that state none; may be NULL */
   gboolean stopped_live;
 } Batch;
 
@@ -38,7 +40,10 @@ batch_options_clear (BatchOptions *options)
   g_strfreev (options->inputs);
   g_free (options->json);
   g_free (options->csv);
+  g_free (options->geojson);
   g_free (options->table);
+  g_free (options->gpx);
+  g_free (options->time_zone);
   g_free (options->save.masks);
   g_free (options->save.labelme);
   g_free (options->save.annotated);
@@ -85,6 +90,7 @@ analyse_input (Batch *batch, Feed *feed, guint index, const Picture *picture, Gs
   }
   if (options->scan_scale)
     chain_set_scale (feed, scale);
+  feed_take_tags (feed, tags_from_exif (picture->exif, batch->zone));
   if (!analyse_still (
           feed, sample, g_array_index (batch->inputs, Input, index).source, result, error))
     return FALSE;
@@ -176,7 +182,7 @@ do_frames (Batch *batch, const Input *input, VideoReader *reader, GError **error
   g_autoptr (Feed) writer = NULL;
   g_autoptr (GError) output_error = NULL;
   Feed *feed = batch->video_feeds->pdata[0];
-  gint64 count = -1;
+  gint64 count = -1, counted_leaves = 0, n_read = 0;
 
   feed_restart (feed);
   progress_begin (title, 0);
@@ -184,6 +190,8 @@ do_frames (Batch *batch, const Input *input, VideoReader *reader, GError **error
     g_autoptr (GstSample) sample = next;
     g_auto (Result) result = { 0 };
 
+    if (n_read++ == 0)
+      feed_take_tags (feed, video_reader_tags (reader));
     if (!analyse_frame (feed, sample, &result, error))
       break;
 
@@ -196,6 +204,7 @@ do_frames (Batch *batch, const Input *input, VideoReader *reader, GError **error
       continue;
     write_entry (batch, entry);
     count = entry->findings->count;
+    counted_leaves = entry->findings->counted_leaves;
     if (saving_save_frame (&batch->saving, input, sample, &result, batch->context, &output_error) &&
         annotated)
       annotate_frame (&writer, annotated, sample, &result, &output_error);
@@ -206,6 +215,9 @@ do_frames (Batch *batch, const Input *input, VideoReader *reader, GError **error
   }
   if (count >= 0)
     cli_say ("%s: %" G_GINT64_FORMAT " counted", input->source, count);
+  if (counted_leaves > 0)
+    cli_say ("%s: leaves followed: %" G_GINT64_FORMAT, input->source, counted_leaves);
+  records_end_video (&batch->records, output_error ? NULL : &output_error);
   if (writer && !feed_finish (writer, output_error ? NULL : &output_error))
     g_prefix_error (&output_error, "Cannot write %s: ", annotated);
   if (writer) {
@@ -284,6 +296,7 @@ run (Batch *batch, const char *method, const char *tail, BatchDescribe describe)
 
   claims_add_input (claims, batch->options->chain.model);
   claims_add_input (claims, batch->options->trial.plan);
+  claims_add_input (claims, batch->options->gpx);
   for (guint i = 0; i < batch->inputs->len; i++)
     claims_add_input (claims, g_array_index (batch->inputs, Input, i).path);
   if (!records_plan (&batch->records, batch->options, describe, claims, &error))
@@ -299,6 +312,9 @@ run (Batch *batch, const char *method, const char *tail, BatchDescribe describe)
 
   work_stop_on_signals ();
   do_inputs (batch);
+  if (!records_finish (&batch->records, &error))
+    cli_fail ("%s", error->message);
+  g_clear_error (&error);
   if (work_was_interrupted () && !batch->stopped_live)
     cli_fail ("Interrupted; what was done so far is saved");
   if (work_is_stopping ())
@@ -312,6 +328,12 @@ run (Batch *batch, const char *method, const char *tail, BatchDescribe describe)
 }
 
 static gboolean
+needs_tracks (const BatchOptions *options)
+{
+  return options->count || g_strcmp0 (options->table, "objects") == 0;
+}
+
+static gboolean
 check_options (const BatchOptions *options, const GArray *inputs)
 {
   if (options->scan_scale && options->tag_size)
@@ -322,6 +344,8 @@ check_options (const BatchOptions *options, const GArray *inputs)
     if (options->count && input->kind == INPUT_PICTURE)
       return !cli_usage_error (
           "--count is for videos; without it, the regions of %s are counted", input->source);
+    if (needs_tracks (options) && input->kind == INPUT_PICTURE)
+      return !cli_usage_error ("--table objects is for videos, and %s is a picture", input->source);
     if (options->scan_scale && input->kind == INPUT_VIDEO)
       return !cli_usage_error ("--scan-scale is for pictures, and %s is a video", input->source);
   }
@@ -334,7 +358,10 @@ list_settings (const BatchOptions *options)
 {
   g_autoptr (GStrvBuilder) settings = g_strv_builder_new ();
   g_autofree char *tag = g_strconcat ("tag-size=", options->tag_size, NULL);
+  g_autofree char *route = g_strconcat ("gpx=", options->gpx, NULL);
 
+  if (options->gpx)
+    g_strv_builder_add (settings, route);
   if (options->tag_size)
     g_strv_builder_add (settings, tag);
   if (options->save.annotated && (options->trial.report || !g_strcmp0 (options->table, "leaves")))
@@ -348,15 +375,20 @@ int
 batch_run_on (const BatchOptions *options, GArray *inputs, Claims *claims, const char *method,
     const char *tail, BatchDescribe describe)
 {
-  g_autofree char *whole_tail = g_strconcat (tail, options->count ? " ! seg-track" : "",
+  g_autofree char *whole_tail = g_strconcat (tail, needs_tracks (options) ? " ! seg-track" : "",
       options->save.annotated ? " ! seg-overlay" : "", NULL);
   g_auto (GStrv) settings = list_settings (options);
   g_autoptr (AgsContext) context = ags_context_new (1);
+  g_autoptr (GTimeZone) zone =
+      options->time_zone ? g_time_zone_new_identifier (options->time_zone) : NULL;
   g_autoptr (GError) error = NULL;
   Batch batch = { options, options->chain, inputs, .context = context,
-    .saving = { &options->save, claims }, .trial = { &options->trial } };
+    .saving = { &options->save, claims }, .trial = { &options->trial }, .zone = zone };
 
   batch.chain.settings = settings;
+  if (options->time_zone && !zone)
+    return cli_usage_error (
+        "--time-zone is such as +02:00 or Europe/Madrid, not \"%s\"", options->time_zone);
   if (!check_options (options, inputs))
     return EXIT_USAGE;
   if (!(inputs_include_video (inputs) ? chain_init_for_video : chain_init) (&error))

@@ -10,7 +10,8 @@
 
 typedef struct {
   char **inputs;
-  char *json, *csv, *table;
+  char *json, *csv, *geojson, *table;
+  char *gpx, *time_zone;
   gboolean count, recursive, scan_scale;
   char *tag_size;
   TrialOptions trial;
@@ -34,8 +35,14 @@ typedef struct {
   { "json", 0, 0, G_OPTION_ARG_FILENAME, &(options).json, \
     "Write a line of JSON for each frame; - is standard output", "FILE" }, \
   { "csv", 0, 0, G_OPTION_ARG_FILENAME, &(options).csv, "Write a table", "FILE" }, \
+  { "geojson", 0, 0, G_OPTION_ARG_FILENAME, &(options).geojson, \
+    "Write the table as points on a map", "FILE" }, \
   { "table", 0, 0, G_OPTION_ARG_FILENAME, &(options).table, \
-    "What the table's rows are: frames (the default), regions or leaves", "ROWS" }, \
+    "What the table's rows are: frames (the default), regions, leaves or objects", "ROWS" }, \
+  { "gpx", 0, 0, G_OPTION_ARG_FILENAME, &(options).gpx, \
+    "Place each frame on this recorded route, by its time", "FILE" }, \
+  { "time-zone", 0, 0, G_OPTION_ARG_FILENAME, &(options).time_zone, \
+    "Of pictures that state none, such as +02:00 or Europe/Madrid", "ZONE" }, \
   { "annotated", 0, 0, G_OPTION_ARG_FILENAME, &(options).save.annotated, \
     "Save the inputs with the results drawn on: a folder, or a file for one input", "PATH" }, \
   { "save-masks", 0, 0, G_OPTION_ARG_FILENAME, &(options).save.masks, \

@@ -17,7 +17,8 @@ evaluation_new (const LabelSet *set, char **methods, const ChainOptions *options
 {
   g_autoptr (Evaluation) evaluation = g_new (Evaluation, 1);
   guint n_workers = MIN ((guint) cli_cores (options->jobs), set->paths->len);
-  gboolean has_model_method = g_strv_contains ((const char **) methods, MODEL_METHOD);
+  const char *model_method = chain_default_method (options);
+  gboolean has_model_method = g_strv_contains ((const char **) methods, model_method);
 
   *evaluation = (Evaluation){ set, ags_context_new (1), g_new0 (Method, g_strv_length (methods)), 0,
     g_array_new (FALSE, FALSE, sizeof (guint)) };
@@ -30,7 +31,7 @@ evaluation_new (const LabelSet *set, char **methods, const ChainOptions *options
     for (int c = 0; set->n_classes > 1 && c < set->n_classes; c++)
       g_ptr_array_add (method->class_scores, scores_new ());
     /* Beside the method that needs the model, one with a model of its own keeps that. */
-    if (has_model_method && !g_str_equal (*methods, MODEL_METHOD))
+    if (has_model_method && !g_str_equal (*methods, model_method))
       own.model = NULL;
     /* The time is one thread's, whatever --set says. */
     own.pins_threads = TRUE;

@@ -19,6 +19,10 @@ chain_options_clear (ChainOptions *options)
 const char *
 chain_default_method (const ChainOptions *options)
 {
+  g_autofree char *name = g_ascii_strdown (options->model ? options->model : "", -1);
+
+  if (g_str_has_suffix (name, ".onnx"))
+    return ONNX_METHOD;
   return options->model ? MODEL_METHOD : DEFAULT_METHOD;
 }
 
@@ -216,6 +220,13 @@ parse_chain (const char *method, const char *tail, GError **error)
     bad_data (error,
         "a method ends with its mask: seg-regions follows by itself and takes --set, "
         "and `agriseg segment --count` adds seg-track");
+    return NULL;
+  }
+
+  if (g_str_equal (method, ONNX_METHOD) && !g_type_from_name ("GstSegOnnx")) {
+    bad_data (error,
+        "this agriseg was built without ONNX Runtime, which an ONNX model needs: "
+        "build it with -Donnxruntime=PREFIX");
     return NULL;
   }
 

@@ -8,6 +8,7 @@
 
 #define DEFAULT_METHOD AGS_DEFAULT_METHOD
 #define MODEL_METHOD "pixel-rf"
+#define ONNX_METHOD "seg-onnx"
 
 typedef struct {
   char *model, *preset;

@@ -8,6 +8,7 @@ struct Feed {
   GstBuffer *last_output;
   GstCaps *caps; /* NULL at the start of a stream */
   GstSegment segment;
+  GstTagList *tags;
   guint n_streams;
 
   GMutex lock; /* for the rest, which elements' threads set */
@@ -120,6 +121,7 @@ feed_free (Feed *feed)
   gst_object_unref (feed->output);
   gst_clear_buffer (&feed->last_output);
   gst_clear_caps (&feed->caps);
+  gst_clear_tag_list (&feed->tags);
   g_clear_error (&feed->error);
   g_clear_error (&feed->warning);
   g_mutex_clear (&feed->lock);
@@ -137,6 +139,13 @@ void
 feed_restart (Feed *feed)
 {
   gst_clear_caps (&feed->caps);
+}
+
+void
+feed_take_tags (Feed *feed, GstTagList *tags)
+{
+  gst_clear_tag_list (&feed->tags);
+  feed->tags = tags;
 }
 
 gboolean
@@ -157,6 +166,8 @@ feed_push (Feed *feed, GstBuffer *buffer, GstCaps *caps, const GstSegment *segme
     gst_pad_push_event (feed->input, gst_event_new_caps (caps));
   if (starts || !gst_segment_is_equal (segment, &feed->segment))
     gst_pad_push_event (feed->input, gst_event_new_segment (segment));
+  if (starts && feed->tags)
+    gst_pad_push_event (feed->input, gst_event_new_tag (gst_tag_list_ref (feed->tags)));
   gst_caps_replace (&feed->caps, caps);
   feed->segment = *segment;
 

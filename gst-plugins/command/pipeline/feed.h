@@ -15,6 +15,9 @@ GstElement *feed_get_bin (const Feed *feed);
 /* What is pushed next has nothing to do with what came before. */
 void feed_restart (Feed *feed);
 
+/* Takes over @tags, which the streams that start from now on have. */
+void feed_take_tags (Feed *feed, GstTagList *tags);
+
 /* Takes over @buffer. @segment may be NULL. */
 gboolean feed_push (
     Feed *feed, GstBuffer *buffer, GstCaps *caps, const GstSegment *segment, GError **error);

@@ -1,10 +1,12 @@
 #include "pipeline/video-reader.h"
 
+#include "../plugin/base/gstagrisegtiming.h"
 #include "../plugin/base/gstagrisegvideo.h"
 #include "cli/cli.h"
 #include "cli/workers.h"
 #include "pipeline/container.h"
 #include "pipeline/hdr.h"
+#include "pipeline/movie-location.h"
 
 #include <glib/gstdio.h>
 #include <gst/app/gstappsink.h>
@@ -173,6 +175,42 @@ check_ending (VideoReader *reader, GError **error)
     bad_data (error, NO_VIDEO);
 }
 
+/* The analysers run in a pipeline of their own, without the source's clock. */
+static GstSample *
+add_capture_time (VideoReader *reader, GstSample *sample)
+{
+  gint64 time = gst_agriseg_capture_time (
+      reader->player, gst_sample_get_segment (sample), gst_sample_get_buffer (sample));
+
+  if (!time)
+    return sample;
+
+  g_autoptr (GstBuffer) buffer = gst_buffer_copy (gst_sample_get_buffer (sample));
+  g_autoptr (GstCaps) clock = gst_caps_new_empty_simple ("timestamp/x-unix");
+
+  gst_buffer_add_reference_timestamp_meta (buffer, clock, time * GST_USECOND, GST_CLOCK_TIME_NONE);
+  sample = gst_sample_make_writable (sample);
+  gst_sample_set_buffer (sample, buffer);
+  return sample;
+}
+
+GstTagList *
+video_reader_tags (VideoReader *reader)
+{
+  GstTagList *all = gst_tag_list_new_empty (), *tags;
+  GstPad *pad = GST_BASE_SINK_PAD (reader->sink);
+  GstEvent *event;
+
+  for (guint i = 0; (event = gst_pad_get_sticky_event (pad, GST_EVENT_TAG, i)); i++) {
+    gst_event_parse_tag (event, &tags);
+    gst_tag_list_insert (all, tags, GST_TAG_MERGE_APPEND);
+    gst_event_unref (event);
+  }
+  if (reader->path)
+    movie_add_location (reader->path, all);
+  return all;
+}
+
 GstSample *
 video_reader_next (VideoReader *reader, GError **error)
 {
@@ -183,7 +221,9 @@ video_reader_next (VideoReader *reader, GError **error)
 
     if (sample) {
       note_position (reader, sample);
-      return reader->tone_map ? tone_map_apply (reader->tone_map, sample) : sample;
+      if (reader->tone_map)
+        sample = tone_map_apply (reader->tone_map, sample);
+      return reader->is_live ? add_capture_time (reader, sample) : sample;
     }
     if (!check_bus (reader, error))
       break;

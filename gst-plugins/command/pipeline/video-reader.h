@@ -12,6 +12,9 @@ void video_reader_free (VideoReader *reader);
  * while the caller is busy; a file loses none. */
 GstSample *video_reader_next (VideoReader *reader, GError **error);
 
+/* The file's and the video's tags, which are known once a frame has been read. */
+GstTagList *video_reader_tags (VideoReader *reader);
+
 gboolean video_reader_is_live (const VideoReader *reader);
 
 /* How much has been read, from 0 to 1, or -1 if the length is unknown. */
