@@ -76,9 +76,10 @@ def start_up(photo):
     table("Start-up", header, [[ours, bare, ours / bare]])
 
 
-def peak_megabytes(folder, scratch):
+def peak_megabytes(folder, scratch, *options):
     """From /proc as each result arrives, since getrusage () would count what Python held."""
-    command = [*SEGMENT, "--json", "-", "--save-masks", scratch / f"masks-{folder.name}", folder]
+    masks = scratch / f"masks-{folder.name}"
+    command = [*SEGMENT, "--json", "-", "--save-masks", masks, *options, folder]
     pipes = dict(stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
     with subprocess.Popen(command, env=ENVIRONMENT, **pipes) as process:
         peak = 0

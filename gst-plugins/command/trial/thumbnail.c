@@ -9,7 +9,7 @@ GPtrArray *
 thumbnail_start_overlays (const ChainOptions *chain, int count, GError **error)
 {
   return chains_start (NULL,
-      "seg-overlay number-leaves=true summary=false labels=false font-size=14 line-width=1",
+      "seg-overlay number-leaves=true summary=false labels=false font-size=13 line-width=1",
       &(ChainOptions){ .settings = chain->settings }, count, 1, error);
 }
 

@@ -119,13 +119,21 @@ overlaps (AgsRect a, AgsRect b)
 }
 
 static gboolean
-is_free (const Layout *layout, AgsRect plate, const AgsRegion *own)
+covers_a_caption (const Layout *layout, AgsRect plate)
 {
   AgsRect spaced = { plate.x - 1, plate.y - 1, plate.width + 2, plate.height + 2 };
 
   for (guint i = 0; i < layout->captions->len; i++)
     if (overlaps (spaced, g_array_index (layout->captions, Caption, i).plate))
-      return FALSE;
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+is_free (const Layout *layout, AgsRect plate, const AgsRegion *own)
+{
+  if (covers_a_caption (layout, plate))
+    return FALSE;
   for (guint i = 0; i < layout->regions->len; i++) {
     const AgsRegion *region = layout->regions->pdata[i];
 
@@ -211,7 +219,8 @@ plate_around (const Layout *layout, const char *text, AgsPoint point)
   return plate;
 }
 
-/* On the leaf itself, where it can mean no other; just above or below a leaf that it would hide. */
+/* On the leaf, where it can mean no other, and clear of its lesions if there is room. It goes
+ * beside a leaf that it would hide. In a crowd, only the number is left. */
 static void
 number_leaf (Layout *layout, const AgsPlane *ids, const AgsLeaf *leaf)
 {
@@ -222,22 +231,24 @@ number_leaf (Layout *layout, const AgsPlane *ids, const AgsLeaf *leaf)
   add_percentage (text, leaf->severity);
 
   AgsRect plate = plate_around (layout, text->str, point);
-  double reach = (leaf->box.height + plate.height) / 2.0 + 1;
-  gboolean is_small = leaf->area < 4.0 * plate.width * plate.height;
-  const double shifts[] = { is_small ? reach : 0, is_small ? -reach : plate.height + 2,
-    is_small ? 0 : -plate.height - 2 };
+  gboolean is_small = leaf->area < 2.0 * plate.width * plate.height;
+  double step =
+      is_small ? (leaf->box.height + plate.height) / 2.0 : MAX (leaf->box.height / 4, plate.height);
+  const double shifts[] = { is_small ? step : 0, -step, is_small ? 0 : step };
 
-  for (guint i = 0; i < G_N_ELEMENTS (shifts); i++) {
-    plate = plate_around (layout, text->str, (AgsPoint){ point.x, point.y + shifts[i] });
-    if (plate.height <= layout->analysis->frame_height && is_free (layout, plate, NULL)) {
+  if (plate.height > layout->analysis->frame_height)
+    return;
+  for (guint i = 0; i < 2 * G_N_ELEMENTS (shifts); i++) {
+    plate = plate_around (
+        layout, text->str, (AgsPoint){ point.x, point.y + shifts[i % G_N_ELEMENTS (shifts)] });
+    if (i < G_N_ELEMENTS (shifts) ? is_free (layout, plate, NULL)
+                                  : !covers_a_caption (layout, plate)) {
       add_caption (layout, plate, text->str, -1);
       return;
     }
   }
   g_string_printf (text, "%d", leaf->id);
-  plate = plate_around (layout, text->str, point);
-  if (plate.height <= layout->analysis->frame_height)
-    add_caption (layout, plate, text->str, -1);
+  add_caption (layout, plate_around (layout, text->str, point), text->str, -1);
 }
 
 static void
@@ -309,9 +320,10 @@ captions_lay_out (Lettering *lettering, const AgsAnalysis *analysis, const AgsPl
   if (analysis->findings) {
     GArray *leaves = analysis->findings->leaves;
 
-    for (guint i = 0; leaf_ids && i < leaves->len; i++)
-      number_leaf (&layout, leaf_ids, &g_array_index (leaves, AgsLeaf, i));
     choose_regions (&layout);
+    /* The smallest have the least choice of places. */
+    for (guint i = leaves->len; leaf_ids && i-- > 0;)
+      number_leaf (&layout, leaf_ids, &g_array_index (leaves, AgsLeaf, i));
     while (layout.n_leaves < leaves->len &&
         LEAF_RATIO * g_array_index (leaves, AgsLeaf, layout.n_leaves).area >=
             g_array_index (leaves, AgsLeaf, 0).area)
