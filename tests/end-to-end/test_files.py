@@ -32,12 +32,14 @@ def save_turned(picture, name, orientation, **options):
     return save(stored, Path(name), exif=exif, **options)
 
 
-def test_heic_webp_and_png_are_read_upright():
+def test_heic_webp_png_and_tiff_are_read_upright():
     save_turned(leaf(), "in/png.png", 6)
     save_turned(leaf(), "in/webp.webp", 8, quality=95)
     save(leaf().convert("RGBA"), Path("in/lossless.webp"), lossless=True)
+    for orientation in 2, 3, 6, 7:
+        save_turned(leaf(), f"in/{orientation}.tif", orientation)
     run("heif-enc", "-q", "80", save(leaf(), Path("leaf.png")), "-o", "in/heic.HEIC")
-    assert len(segment("--save-masks", "masks", "in")) == 4
+    assert len(segment("--save-masks", "masks", "in")) == 8
     for mask in Path("masks").iterdir():
         assert iou(read_mask(mask), discs(SPOTS)) > 0.8, mask.name
 

@@ -72,6 +72,18 @@ def test_disease_training_is_refused_before_it_starts():
     assert_refused("train-disease classes -o out", "out")
 
 
+def test_a_disk_without_extended_attributes(tmp_path):
+    stub = "int setxattr () { return -1; }"
+    run("cc", "-shared", "-fPIC", "-x", "c", "-", "-o", "stub.so", input=stub)
+    preload = f"{os.environ.get('AGRISEG_PRELOAD', '')} {tmp_path}/stub.so"
+    env = {"LD_PRELOAD": preload, "XDG_CACHE_HOME": str(tmp_path / "cache")}
+    for _ in range(2):
+        agriseg("segment", "--csv", "out", "photos", env=env)
+    assert os.listxattr("out") == []
+    Path("out").write_text("corrected")
+    assert "changed" in agriseg("segment", "--csv", "out", "photos", env=env, status=2).stderr
+
+
 def test_overwrite_never_replaces_an_input():
     before = files()
     agriseg("segment", "--overwrite", "--save-masks", "photos", "photos", status=2)

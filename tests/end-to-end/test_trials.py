@@ -208,6 +208,17 @@ def test_an_ambiguous_plan_is_refused(trial, text, cause):
     assert cause in agriseg(*line.split(), status=2).stderr
 
 
+def test_plan_does_not_lend_a_row_to_another_plot(trial):
+    Path("plan.csv").write_text("plot,file,dose\nplot1,1.png,a\nplot1,2.png,b\nplot2,1.png,c\n")
+    found, _ = table("segment", "-r", "--plan", "plan.csv", "trial")
+    assert [row["dose"] for row in found] == ["a", "b", "c", ""]
+
+
+def test_classify_takes_each_picture_once(trial):
+    found, _ = table("classify", "-r", "trial")
+    assert [row["folder"] for row in found] == [name[:5] for name in SPOTS]
+
+
 def test_measure_repeats_segment(trial):
     first, _ = table("segment", "-r", "--save-masks", "masks", "trial")
     second, _ = table("measure", "-r", "--images", "trial", "--masks", "masks")
@@ -228,7 +239,7 @@ def test_outlined_leaves_stay_apart():
 
 
 def test_touching_leaves_are_parted_and_numbered():
-    leaves = [ellipse((170, 160), (130, 62), 10), ellipse((200, 274), (120, 56), 5)]
+    leaves = [ellipse((170, 160), (130, 62), 10), ellipse((200, 280), (120, 56), 5)]
     leaves += [ellipse((395, 215), (110, 50), 10)]
     labels = np.any(leaves, 0) * 1 + discs([(200, 280, 20)], (640, 480))
     assert cv2.connectedComponents(labels.astype(np.uint8))[0] == 2

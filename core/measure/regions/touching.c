@@ -8,11 +8,11 @@ enum {
   REDUCED_AREA = 8000,
   LEAST_AREA = 200, /* of a blob that is worth trying, in samples of the leaf plane */
   HOLE_RATIO = 100, /* a hole this many times smaller than its blob was eaten, and is no gap */
-  PIECE_RATIO = 8, /* a piece this many times smaller than the largest is a lobe or a stalk */
+  PIECE_RATIO = 12, /* a piece this many times smaller than the largest is a lobe or a stalk */
 };
 
 #define CONVEX_SOLIDITY 0.95
-#define NECK 0.7
+#define NECK 0.8
 
 /* A blob with more of the area's edge than this, over its own width, is a canopy. */
 #define CANOPY_CONTACT 1.0

@@ -10,11 +10,11 @@ enum {
 };
 
 /* docs/trials.md shows what these limits do to the errors on labelled pictures. */
-#define LEAST_SHARPNESS 0.5
+#define LEAST_SHARPNESS 0.47
 #define DARKEST_MEAN 30
-#define BRIGHTEST_MEAN 225
+#define BRIGHTEST_MEAN 230
 #define MOST_CLIPPED 0.25
-#define MOST_DOUBTFUL 0.05
+#define MOST_DOUBTFUL 0.08
 
 typedef struct {
   const AgsFrame *frame;

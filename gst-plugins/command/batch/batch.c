@@ -147,7 +147,6 @@ deliver_picture (gpointer data, guint index, gpointer result)
   } else if (error) {
     batch->summary.n_failed++;
     cli_fail ("%s", error->message);
-    trial_add_note (&batch->trial, error->message);
   }
   ags_context_trim (batch->context);
   progress_advance (1);
@@ -317,8 +316,6 @@ run (Batch *batch, const char *method, const char *tail, BatchDescribe describe)
   g_clear_error (&error);
   if (work_was_interrupted () && !batch->stopped_live)
     cli_fail ("Interrupted; what was done so far is saved");
-  if (work_is_stopping ())
-    trial_add_note (&batch->trial, "The run was stopped early, so pictures may be missing");
   summary_print (&batch->summary);
   if (!trial_finish (&batch->trial, &error))
     cli_fail ("%s", error->message);

@@ -18,7 +18,11 @@
 /* As for the elements' n-threads. */
 #define MAX_CORES 256
 
+#define MAX_FAILURES_KEPT 5000
+
 static int status;
+static GQueue failures = G_QUEUE_INIT;
+G_LOCK_DEFINE_STATIC (failures);
 static GString *command_line;
 
 static void
@@ -122,7 +126,17 @@ cli_fail (const char *format, ...)
   FORMAT_ARGUMENTS (text, format);
   cli_say ("agriseg: %s", text);
   g_atomic_int_set (&status, EXIT_FAILED);
+  G_LOCK (failures);
+  if (failures.length < MAX_FAILURES_KEPT)
+    g_queue_push_tail (&failures, g_steal_pointer (&text));
+  G_UNLOCK (failures);
   return EXIT_FAILED;
+}
+
+const GList *
+cli_failures (void)
+{
+  return failures.head;
 }
 
 ExitStatus

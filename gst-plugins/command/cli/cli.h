@@ -50,6 +50,9 @@ void cli_say (const char *format, ...) G_GNUC_PRINTF (1, 2);
 /* Prints "agriseg: ..." and returns EXIT_FAILED, as cli_status () does from then on. */
 int cli_fail (const char *format, ...) G_GNUC_PRINTF (1, 2);
 
+/* What cli_fail () has said, up to a limit. No other thread may be running. */
+const GList *cli_failures (void);
+
 /* What a command that has run to its end returns. */
 ExitStatus cli_status (void);
 

@@ -50,13 +50,14 @@ names_a_class (const char *folder, const AgsModel *model)
 
 /* A folder's subfolders are read if one is named after a class, or if it has nothing else. */
 static void
-add_input (GStrvBuilder *inputs, const char *path, const AgsModel *model, GHashTable *class_folders)
+add_input (GStrvBuilder *inputs, const char *path, gboolean recursive, const AgsModel *model,
+    GHashTable *class_folders)
 {
   g_autoptr (GPtrArray) folders = list_class_folders (path, NULL);
   g_autoptr (GPtrArray) files = list_folder (path, path_is_media_file, NULL);
   gboolean opens = folders && files && folders->len > 0 && files->len == 0;
 
-  if (!opens)
+  if (!opens || recursive)
     g_strv_builder_add (inputs, path);
   if (!folders)
     return;
@@ -65,7 +66,8 @@ add_input (GStrvBuilder *inputs, const char *path, const AgsModel *model, GHashT
   for (guint i = 0; i < folders->len; i++)
     opens |= names_a_class (folders->pdata[i], model);
   for (guint i = 0; opens && i < folders->len; i++) {
-    g_strv_builder_add (inputs, folders->pdata[i]);
+    if (!recursive)
+      g_strv_builder_add (inputs, folders->pdata[i]);
     g_hash_table_add (class_folders, g_canonicalize_filename (folders->pdata[i], NULL));
   }
 }
@@ -79,7 +81,7 @@ classify (BatchOptions *options, const char *method, const AgsModel *model)
   Marking marking = { folders };
 
   for (char **path = given; path && *path; path++)
-    add_input (inputs, *path, model, folders);
+    add_input (inputs, *path, options->recursive, model, folders);
   options->inputs = given ? g_strv_builder_end (inputs) : NULL;
   options->watch = mark_picture;
   options->watch_data = &marking;

@@ -53,6 +53,8 @@ decode_other_picture (GBytes *file, Picture *picture, GError **error)
   /* The old BMP loader stops short in silence. glycin fails, or else reports every row at once. */
   if (!pixbuf || (decoding.rows_decoded && decoding.rows_decoded < decoding.height))
     return bad_data (error, "The picture is truncated");
+  /* A loader that sets no orientation has turned the picture itself. */
+  gdk_pixbuf_set_option (pixbuf, "orientation", "1");
   picture->pixbuf = g_object_ref (pixbuf);
   picture->dpi = (AgsPoint){ read_option (pixbuf, "x-dpi"), read_option (pixbuf, "y-dpi") };
   return TRUE;

@@ -87,6 +87,11 @@ decode (GBytes *file, gboolean may_be_planar, Picture *picture, GError **error)
     return decode_webp_picture (file, picture, error);
   if (has_bytes_at (file, 4, "ftyp"))
     return decode_heif_picture (file, picture, error);
+  /* A TIFF file is itself an EXIF block. libexif reads only the start of a longer one. */
+  if (has_bytes_at (file, 0, "II*") ||
+      (has_bytes_at (file, 0, "MM") && has_bytes_at (file, 3, "*")))
+    picture_set_exif (
+        picture, g_bytes_get_data (file, NULL), MIN (g_bytes_get_size (file), G_MAXUINT16));
   return decode_other_picture (file, picture, error);
 }
 

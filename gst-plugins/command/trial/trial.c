@@ -108,6 +108,8 @@ trial_finish (Trial *trial, GError **error)
       cli_say ("%s: mean severity %.2f%%, incidence %.0f%% of %u", group->name, figures.mean,
           figures.incidence, group->severities->len);
   }
+  for (const GList *failure = cli_failures (); failure; failure = failure->next)
+    trial_add_note (trial, failure->data);
   return !trial->report ||
       report_write (trial->report, trial->options->report, trial->groups,
           trial->group_column < 0 ? "Folder" : plan_heading (trial->plan, trial->group_column),

@@ -40,7 +40,7 @@ gboolean trial_start (Trial *trial, const char *method, const char *tail, const 
 gboolean trial_add_picture (Trial *trial, const Input *input, guint index,
     const AgsFindings *findings, GBytes *thumbnail, GError **error);
 
-/* Tells the report of something that was left out. */
+/* Tells the report of something that was left out. It lists what cli_fail () said by itself. */
 void trial_add_note (Trial *trial, const char *note);
 
 /* Prints the groups, with --group-by, and writes the report. */
