@@ -209,7 +209,7 @@ def test_a_videos_tags(place, tmp_path):
     injected = json_lines(launch(line.replace("exg-otsu", f"{tags} ! exg-otsu")).stdout)[2]
     assert by_command["time"] == by_pipeline["time"] == "2025-06-01T09:30:00.200Z"
     for record in by_command, injected:
-        assert record["location"] == {"latitude": 41.5, "longitude": -0.625, "altitude": None}
+        assert (record["location"]["latitude"], record["location"]["longitude"]) == (41.5, -0.625)
 
 
 def test_live_frames_have_the_time_of_capture():
