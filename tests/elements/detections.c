@@ -125,6 +125,8 @@ assert_one_segmentation (GstAnalyticsRelationMeta *meta, const AgsAnalysis *anal
   const GstVideoMeta *layout = gst_buffer_get_video_meta (mask);
   guint8 row[WIDTH];
 
+  g_assert_cmpint (layout->stride[0], ==, layout->width);
+  g_assert_cmpuint (gst_analytics_segmentation_mtd_get_region_id (&entry, 1), ==, 1);
   for (guint y = 0; y < layout->height; y++) {
     gst_buffer_extract (mask, y * layout->stride[0], row, sizeof row);
     for (int x = 0; x < WIDTH; x++)

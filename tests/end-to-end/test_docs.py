@@ -27,6 +27,7 @@ RUN_ELSEWHERE = {
     "pipelines/season": "tests/end-to-end/test_segment_video.py",
     "mqtt": "tests/end-to-end/test_recipes.py",
     "five-stages": "tests/end-to-end/test_recipes.py",
+    "micromamba create": ".ci/onnx",
     "meson setup": ".ci/packaging",
     "meson install": ".ci/packaging",
     "dpkg-buildpackage": ".ci/packaging",
