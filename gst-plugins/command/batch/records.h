@@ -4,7 +4,7 @@
 #include "batch/batch.h"
 #include "cli/text-output.h"
 
-#include <agriseg/export.h>
+#include <agriseg/track.h>
 
 typedef enum {
   RECORDS_JSON,

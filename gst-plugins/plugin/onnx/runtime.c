@@ -1,6 +1,6 @@
 #include "onnx/runtime.h"
 
-#include <agriseg/error.h>
+#include <agriseg/stage.h>
 
 #include <gmodule.h>
 #include <onnxruntime_c_api.h>

@@ -1,7 +1,5 @@
 #include "onnx/yolo.h"
 
-#include <agriseg/error.h>
-
 #include <string.h>
 
 #define MAX_SIDE 8192

@@ -3,7 +3,7 @@
 
 #include "onnx/runtime.h"
 
-#include <agriseg/model.h>
+#include <agriseg/stage.h>
 
 #define YOLO_EXPECTED \
   "seg-onnx needs an Ultralytics YOLO detection or segmentation model, from " \
