@@ -125,7 +125,7 @@ def test_a_leaf_on_a_sheet_has_the_severity_of_its_crop(scene, tmp_path):
 
     assert len(leaves) == 12 and min(alone) > 0.5
     for leaf in leaves:
-        row, column = leaf["box"]["y"] // 400, leaf["box"]["x"] // 500
+        row, column = leaf["box"][1] // 400, leaf["box"][0] // 500
         assert leaf["severity"] == pytest.approx(alone[(row + column) % 4], abs=1)
 
 

@@ -9,10 +9,10 @@
 const AgsParam ags_decision_params[] = {
   AGS_PARAM_TARGET (AgsDecisionParams, AGS_TARGET_AUTO),
   AGS_PARAM_HOST (AgsDecisionParams),
-  AGS_PARAM_DOUBLE (AgsDecisionParams, spot_weight, 0, 1, 0.7, AGS_ANY,
+  AGS_PARAM_DOUBLE (AgsDecisionParams, spot_weight, 0, 1, 0.5, AGS_ANY,
       "Share of a pixel's evidence that is its own; the rest is that of its groups"),
   AGS_PARAM_DOUBLE (AgsDecisionParams, threshold, 0.1, 10, 1, AGS_ANY,
-      "Odds that a pixel of a target needs; lower draws targets larger"),
+      "Scales the odds that a pixel of a target needs; lower draws targets larger"),
   AGS_PARAM_DOUBLE (AgsDecisionParams, certainty, 0, 4, 1, AGS_ANY,
       "Scales the evidence that the core of each target needs; lower finds fainter ones"),
   AGS_PARAM_STEADINESS (AgsDecisionParams),
@@ -20,10 +20,17 @@ const AgsParam ags_decision_params[] = {
 };
 
 /* The log of the odds that the core of a target needs. */
-#define CORE_LOGIT 1.4
+#define CORE_LOGIT 1.0
+/* For true probabilities, the best odds would equal the expected overlap. The network is surer than
+ * that, so the overlap is raised to a power. */
+#define OVERLAP_POWER 1.8
+#define LEAST_OVERLAP 0.2
 
 enum {
   POSSIBLE = 24, /* the evidence from which a pixel may join a target */
+  SURE_AREA = 20, /* pixels */
+  FAINT_CORE = 96,
+  EDGE_REACH = 2, /* the probability stays this far around the mask, for placing its edge */
   NEAR_REACH = 96, /* the pooling reaches this part of the longest side beyond those pixels */
 };
 
@@ -66,7 +73,26 @@ ags_pooling_clear (AgsPooling *pooling)
   g_clear_pointer (&pooling->near, ags_plane_unref);
 }
 
-/* A pixel's probability, with the threshold's odds moved to a half. */
+/* The odds at which to cut so that the mask has the best expected overlap with the target. They are
+ * even where the evidence is sharp, and lower where much of it is in doubt. */
+static double
+best_odds (const AgsPooling *pooling)
+{
+  int counts[256] = { 0 };
+  double total = 0, found = 0, wrong = 0, best = 0;
+
+  ags_plane_count_levels (pooling->evidence, pooling->near, counts);
+  for (int level = 0; level < 256; level++)
+    total += counts[level] * level / 255.0;
+  for (int level = 255; level > 0 && total > 0; level--) {
+    found += counts[level] * level / 255.0;
+    wrong += counts[level] * (1 - level / 255.0);
+    best = MAX (best, found / (total + wrong));
+  }
+  return pow (MAX (best, LEAST_OVERLAP), OVERLAP_POWER);
+}
+
+/* A pixel's probability, with the threshold moved to a half. */
 static AgsPlane *
 combine (const AgsJob *job, const AgsDecisionParams *params, const AgsPooling *pooling,
     const AgsPlane *pooled)
@@ -84,10 +110,9 @@ combine (const AgsJob *job, const AgsDecisionParams *params, const AgsPooling *p
   } else {
     mixed = ags_plane_ref (own);
   }
-  if (params->threshold == 1)
-    return g_steal_pointer (&mixed);
+  double odds = params->threshold * best_odds (pooling);
   for (int level = 0; level < 256; level++)
-    table[level] = (guint8) lround (255 * level / (level + params->threshold * (255 - level)));
+    table[level] = (guint8) lround (255 * level / (level + odds * (255 - level)));
   return ags_plane_look_up (context, mixed, table);
 }
 
@@ -107,7 +132,14 @@ ags_decide (const AgsJob *job, const AgsDecisionParams *params, const AgsPooling
   g_autoptr (AgsPlane) possible = ags_plane_minimum (context, likely, domain);
   int core = (int) (255 / (1 + exp (-CORE_LOGIT * params->certainty)));
   AgsPlane *mask = ags_mask_keep_strong (context, possible, own, core, 1);
-  g_autoptr (AgsPlane) around = ags_plane_dilate (context, mask, 2);
+
+  /* On a plant that is surely diseased, a faint spot is likely to be more of the same. */
+  if (ags_plane_sum (mask) > 255 * SURE_AREA && core > FAINT_CORE) {
+    ags_plane_unref (mask);
+    mask = ags_mask_keep_strong (context, possible, own, FAINT_CORE, 1);
+  }
+
+  g_autoptr (AgsPlane) around = ags_plane_dilate (context, mask, EDGE_REACH);
 
   ags_analysis_take_mask (analysis, mask, &name, 1);
   ags_analysis_take_plane (

@@ -29,7 +29,7 @@ static const AgsParam evidence_params[] = {
   AGS_PARAM_TARGET (AgsEvidenceParams, AGS_TARGET_LESION),
   AGS_PARAM_HOST (AgsEvidenceParams),
   AGS_PARAM_INT (AgsEvidenceParams, closer_looks, 0, 255, 48, AGS_ANY,
-      "Most small leaves on a backdrop that the network looks at again, each on its own"),
+      "Most leaves on a backdrop that the network looks at again, each on its own"),
   AGS_PARAM_STEADINESS (AgsEvidenceParams),
   { 0 },
 };

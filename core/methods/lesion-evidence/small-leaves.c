@@ -14,8 +14,13 @@
 #define MARGIN 0.12
 /* A leaf is seen again if that shows it this many times as large. */
 #define LEAST_GAIN 1.9
+/* Where the first pass finds only specks or nothing, a leaf is seen this many times as large, if
+ * the frame has nearly twice that many pixels along a side. */
+#define SPECK_GAIN 2.5
+#define LEAST_SPECK_REDUCTION 4.5
 
 enum {
+  LARGEST_SPECK = 24, /* pixels of the first pass */
   FINE_SIDE = 1280, /* the longest side of the finer planes */
   REACH = 3, /* how far an outline may move, in pixels of the first pass */
 };
@@ -23,6 +28,7 @@ enum {
 typedef struct {
   int blob;
   AgsRect crop; /* in the frame */
+  int width, height; /* as the network sees it */
   AgsEvidence evidence;
 } Look;
 
@@ -45,9 +51,9 @@ lie_on_backdrop (const AgsComponents *leaves)
 }
 
 static AgsRect
-crop_around (const AgsFrame *frame, const AgsComponents *leaves, AgsRect box)
+crop_around (const AgsFrame *frame, const AgsComponents *leaves, AgsRect box, double share)
 {
-  int margin = REACH + (int) (MARGIN * MAX (box.width, box.height));
+  int margin = REACH + (int) (share * MAX (box.width, box.height));
   AgsRect wider = { box.x - margin, box.y - margin, box.width + 2 * margin,
     box.height + 2 * margin };
 
@@ -56,23 +62,41 @@ crop_around (const AgsFrame *frame, const AgsComponents *leaves, AgsRect box)
       (double) frame->width / leaves->width, (double) frame->height / leaves->height);
 }
 
+static gboolean
+shows_only_specks (AgsContext *context, const AgsPlane *probability)
+{
+  g_autoptr (AgsPlane) likely = ags_plane_threshold (context, probability, 128);
+  g_autoptr (AgsPlane) large = ags_mask_drop_small (context, likely, LARGEST_SPECK);
+
+  return ags_plane_sum (large) == 0;
+}
+
 /* Returns how many of the largest leaves gain by a second look. */
 static int
-choose_looks (const AgsJob *job, const AgsComponents *leaves, Look *looks)
+choose_looks (const AgsJob *job, const AgsEvidence *first, const AgsComponents *leaves, Look *looks)
 {
   const AgsEvidenceParams *params = job->params;
   ags_autofree int *ranking = ags_new (job->context, int, params->closer_looks);
   int n_ranked = ags_components_rank (leaves, NULL, params->closer_looks, ranking), count = 0;
-  double first_scale = (double) leaves->width / job->frame->width;
+  double reduction = (double) job->frame->width / leaves->width;
+  gboolean seeks_specks =
+      reduction >= LEAST_SPECK_REDUCTION && shows_only_specks (job->context, first->probability);
 
   for (int i = 0; i < n_ranked; i++) {
     const AgsBlob *leaf = &leaves->blobs[ranking[i]];
-    AgsRect crop = crop_around (job->frame, leaves, leaf->box);
+    AgsRect crop = crop_around (job->frame, leaves, leaf->box, MARGIN);
     int width = crop.width, height = crop.height;
 
     ags_coarse_size (params->analysis_size, &width, &height);
-    if (!leaf->touches_edge && width >= LEAST_GAIN * first_scale * crop.width)
-      looks[count++] = (Look){ ranking[i], crop };
+    if (width * reduction < LEAST_GAIN * crop.width) {
+      if (!seeks_specks)
+        continue;
+      crop = crop_around (job->frame, leaves, leaf->box, 0);
+      width = (int) (crop.width * SPECK_GAIN / reduction);
+      height = (int) (crop.height * SPECK_GAIN / reduction);
+    }
+    if (!leaf->touches_edge)
+      looks[count++] = (Look){ ranking[i], crop, width, height };
   }
   return count;
 }
@@ -82,17 +106,13 @@ look (gpointer data, int index, int end)
 {
   const Looking *looking = data;
   const AgsJob *job = looking->job;
-  AgsRect crop = looking->looks[index].crop;
+  Look *wanted = &looking->looks[index];
+  AgsRect crop = wanted->crop;
   AgsFrame view = ags_frame_view (job->frame,
       (AgsRect){ job->frame->left + crop.x, job->frame->top + crop.y, crop.width, crop.height });
+  g_autoptr (AgsPlane) rgb = ags_frame_to_rgb (job->context, &view, wanted->width, wanted->height);
 
-  ags_coarse_size (
-      ((const AgsEvidenceParams *) job->params)->analysis_size, &crop.width, &crop.height);
-
-  g_autoptr (AgsPlane) rgb = ags_frame_to_rgb (job->context, &view, crop.width, crop.height);
-
-  looking->looks[index].evidence =
-      ags_infer_evidence (job->context, job->model, rgb, looking->subject);
+  wanted->evidence = ags_infer_evidence (job->context, job->model, rgb, looking->subject);
 }
 
 /* Writes @from into @area of @to, where @owners is @owner. */
@@ -139,8 +159,9 @@ ags_look_at_small_leaves (const AgsJob *job, AgsSubject subject, AgsEvidence *ev
   AgsContext *context = job->context;
   g_autoptr (AgsComponents) leaves = ags_components_find (context, evidence->leaf, AGS_CONNECT_8);
   ags_autofree Look *looks = ags_new (context, Look, params->closer_looks);
-  int count =
-      params->closer_looks && lie_on_backdrop (leaves) ? choose_looks (job, leaves, looks) : 0;
+  int count = params->closer_looks && lie_on_backdrop (leaves)
+      ? choose_looks (job, evidence, leaves, looks)
+      : 0;
   int width = job->frame->width, height = job->frame->height;
 
   if (count == 0)

@@ -1,5 +1,6 @@
 /* A leaf on a sheet of many is a few pixels wide to the network, so it is cropped out and seen
- * again, as large as a leaf photographed alone. */
+ * again, as large as a leaf photographed alone. A large leaf is seen again if its spots may be too
+ * small for the first pass. */
 #pragma once
 
 #include "methods/lesion-evidence/inference.h"

@@ -36,7 +36,7 @@ static const AgsParam refine_params[] = {
   AGS_PARAM_SEED (P),
   AGS_PARAM_INT (
       P, inner_margin, 0, 64, 0, 2, "Target samples lie this many coarse pixels inside the mask"),
-  AGS_PARAM_INT (P, outer_margin, 0, 64, 3, 2,
+  AGS_PARAM_INT (P, outer_margin, 0, 64, 1, 2,
       "Background samples lie this many coarse pixels outside the mask"),
   AGS_PARAM_INT (P, target_samples, 1, 500, 60, 50, "Training pixels from the target"),
   AGS_PARAM_INT (P, background_samples, 1, 500, 120, 50, "Training pixels from the background"),
@@ -54,7 +54,7 @@ static const AgsParam refine_params[] = {
   AGS_PARAM_DOUBLE (P, tolerance, 0.001, 1, 0.3, 0.001, "Training stops at this tolerance"),
   AGS_PARAM_DOUBLE (P, prior_weight, 0, 100, 1.1, 0,
       "Say of the incoming mask beside the machine's; above 1, only its edges can move"),
-  AGS_PARAM_DOUBLE (P, bias, -1, 1, 0.37, 0,
+  AGS_PARAM_DOUBLE (P, bias, -1, 1, 0.1, 0,
       "Added to the machine's answer if the classes overlap; more grows the mask"),
   AGS_PARAM_DOUBLE (P, steadiness, 0, 0.95, 0.85, 0,
       "Share of a linear machine that is kept from earlier frames, while the two agree"),
