@@ -21,7 +21,7 @@ typedef struct {
 } Header;
 
 static GSList *loaded_models;
-G_LOCK_DEFINE_STATIC (loaded_models);
+static GRecMutex loaded_models_lock; /* a model that is freed may free one within it */
 
 static Header
 header_for (gconstpointer body, gsize size)
@@ -134,19 +134,19 @@ load_shared (const AgsModelKind *kind, GBytes *bytes, gboolean keep, GError **er
   g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&loading);
   AgsModel *model = NULL;
 
-  G_LOCK (loaded_models);
+  g_rec_mutex_lock (&loaded_models_lock);
   for (GSList *link = loaded_models; link && !model; link = link->next) {
     const AgsModel *loaded = link->data;
 
     if (loaded->kind == kind && g_bytes_equal (loaded->bytes, bytes))
       model = ags_model_ref (loaded);
   }
-  G_UNLOCK (loaded_models);
+  g_rec_mutex_unlock (&loaded_models_lock);
 
   if (!model && (model = ags_model_from_bytes (kind, bytes, error))) {
-    G_LOCK (loaded_models);
+    g_rec_mutex_lock (&loaded_models_lock);
     loaded_models = g_slist_prepend (loaded_models, keep ? ags_model_ref (model) : model);
-    G_UNLOCK (loaded_models);
+    g_rec_mutex_unlock (&loaded_models_lock);
   }
   return model;
 }
@@ -227,7 +227,7 @@ void
 ags_model_unref (AgsModel *model)
 {
   /* Under the lock, so that load_shared () never revives a model that is being freed. */
-  G_LOCK (loaded_models);
+  g_rec_mutex_lock (&loaded_models_lock);
   g_atomic_rc_box_release_full (model, model_clear);
-  G_UNLOCK (loaded_models);
+  g_rec_mutex_unlock (&loaded_models_lock);
 }

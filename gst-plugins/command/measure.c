@@ -25,7 +25,7 @@ sort_classes (Measuring *measuring)
 
   for (int label = 1; label <= set->n_classes; label++) {
     measuring->tissue_values[label] = 255;
-    if (g_str_equal (set->classes[label - 1], LEAF_CLASS)) {
+    if (g_str_equal (set->classes[label - 1], AGS_LEAF_CLASS)) {
       measuring->leaf_label = label;
     } else {
       measuring->classes[measuring->n_classes++] = set->classes[label - 1];

@@ -135,6 +135,22 @@ show_progress (double share, gpointer data)
 }
 
 static void
+print_comparison (const AgsTrainingReport *report)
+{
+  gboolean boxes = !isnan (report->detection_f1);
+  const char *method = boxes ? "fruit-segment" : "lesion-segment";
+
+  cli_say ("Untrained, %s scores %s %.3f on the same pictures", method,
+      boxes ? "detection F1" : "mean IoU", report->defaults_score);
+  if (report->uses_defaults)
+    cli_say ("Training has not clearly helped, so the model gives the results of %s. "
+             "Label more pictures, above all those that it gets wrong",
+        method);
+  else if (!report->helped)
+    cli_say ("Training has not clearly helped. Label more pictures");
+}
+
+static void
 print_report (const AgsTrainingReport *report)
 {
   if (report->n_held_out == 0)
@@ -143,8 +159,11 @@ print_report (const AgsTrainingReport *report)
     cli_say ("Held-out pictures: %d, mean IoU %.3f, pixel F1 %.3f, at threshold %.2f",
         report->n_held_out, report->mean_iou, report->pixel_f1, report->threshold);
   else
-    cli_say ("Held-out pictures: %d, detection F1 %.3f, at threshold %.2f", report->n_held_out,
-        report->detection_f1, report->threshold);
+    cli_say ("Held-out pictures: %d, detection F1 %.3f by %s, at threshold %.2f",
+        report->n_held_out, report->detection_f1, report->by_centroid ? "centroid" : "overlap",
+        report->threshold);
+  if (!isnan (report->defaults_score))
+    print_comparison (report);
 }
 
 static int

@@ -57,11 +57,50 @@ def write_boxes(folder, header="x0,y0,x1,y1", separator=",", ending="\n", encodi
 
 def test_learns_masks_and_reports(folder):
     report = train(folder, "--classes", "spot")
-    assert float(re.search(r"Held-out pictures: 2, mean IoU ([\d.]+)", report)[1]) > 0.85
+    assert float(re.search(r"Held-out pictures: 5, mean IoU ([\d.]+)", report)[1]) > 0.85
     assert "Training: 100%" in report
     assert fresh_iou(folder) > 0.85
     assert [region["class"] for region in segment(folder)] == ["spot", "spot"]
-    assert segment(folder, "--method", "greenapple-rf") == segment(folder)
+    assert len(segment(folder, "--method", "greenapple-rf")) == 2
+
+
+def test_labels_that_teach_nothing_give_the_defaults(folder):
+    agriseg("segment", "--overwrite", "--save-masks", folder / "masks", folder / "images")
+    report = train(folder, "--classes", "spot")
+    assert "lesion-segment scores mean IoU 1.000" in report and "not clearly helped" in report
+    [untrained] = json_lines(agriseg("segment", "--json=-", folder / "fresh.png").stdout)
+    assert len(untrained["regions"]) == 2
+    assert segment(folder) == [region | {"class": "spot"} for region in untrained["regions"]]
+
+
+def test_labels_that_differ_from_the_defaults_are_learnt(folder):
+    def with_halo(spots):
+        return discs([(x, y, radius + 4) for x, y, radius in spots], SIZE)
+
+    for i, spots in enumerate(SPOTS):
+        save(with_halo(spots), folder / f"masks/{i}.png")
+    assert "not clearly helped" not in train(folder, "--effort=20")
+    segment(folder)
+    assert iou(read_mask(folder / "found/fresh.png"), with_halo(FRESH)) > 0.8
+
+
+def test_specks_from_boxes(tmp_path):
+    random = np.random.default_rng(0)
+    (tmp_path / "boxes").mkdir()
+    for name in [*(f"images/{i}" for i in range(5)), "fresh"]:
+        places = np.array([(x, y) for x in (35, 60, 85) for y in (33, 57)])
+        places += random.integers(-6, 7, places.shape)
+        pixels = np.array(leaf([], SIZE))
+        pixels[discs([(x, y, 3) for x, y in places], SIZE)] = 30, 30, 60
+        save(pixels, tmp_path / f"{name}.png")
+        if name != "fresh":
+            boxes = np.hstack([places - 4, places + 5])
+            path = tmp_path / f"boxes/{name[-1]}.csv"
+            np.savetxt(path, boxes, "%d", ",", header="x0,y0,x1,y1", comments="")
+    assert "by centroid" in train(tmp_path, "--effort=10", labels="boxes")
+    found = np.array([region["centroid"] for region in segment(tmp_path)])
+    assert len(found) == len(places)
+    assert all(np.hypot(*(found - place).T).min() < 2 for place in places)
 
 
 def test_only_the_seed_changes_the_bytes(folder, german):

@@ -6,6 +6,7 @@
 #include <math.h>
 
 static AgsContext *context;
+static const AgsBackbone no_backbone;
 static const int sizes[][2] = { { 1, 1 }, { 5, 3 }, { 67, 21 }, { 131, 18 } };
 
 #define FOR_EACH_PICTURE(rgb) \
@@ -49,7 +50,7 @@ static void
 test_colours_and_textures (void)
 {
   FOR_EACH_PICTURE (rgb) {
-    g_autoptr (AgsMaps) maps = ags_maps_new (context, rgb, 3);
+    g_autoptr (AgsMaps) maps = ags_maps_new (context, rgb, 3, &no_backbone);
     const AgsPlane *map[AGS_CHANNEL_FINER];
 
     for (int c = 0; c < AGS_CHANNEL_FINER; c++)
@@ -111,7 +112,7 @@ static void
 test_filters (void)
 {
   FOR_EACH_PICTURE (rgb) {
-    g_autoptr (AgsMaps) maps = ags_maps_new (context, rgb, 3);
+    g_autoptr (AgsMaps) maps = ags_maps_new (context, rgb, 3, &no_backbone);
     g_autoptr (AgsPlane) half = ags_plane_halve (context, rgb);
 
     FOR_EACH_PIXEL (half)
@@ -223,14 +224,14 @@ test_pass (void)
 
   pass->low = 40;
   pass->high = 200;
-  ags_pass_draw_features (pass, N_FEATURES, AGS_N_CHANNELS, random);
+  ags_pass_draw_features (pass, N_FEATURES, &no_backbone, FALSE, random);
   for (gsize i = 0; i < N_TREES * sizeof (AgsTree); i++)
     trees->data[i] = g_rand_int (random);
   for (int i = 0; i < N_TREES * AGS_TREE_DEPTH; i++)
     g_array_index (trees, AgsTree, i / AGS_TREE_DEPTH).features[i % AGS_TREE_DEPTH] %= N_FEATURES;
 
   FOR_EACH_PICTURE (rgb) {
-    g_autoptr (AgsMaps) maps = ags_maps_new (context, rgb, 3);
+    g_autoptr (AgsMaps) maps = ags_maps_new (context, rgb, 3, &no_backbone);
 
     set_random_score (maps, 1);
 

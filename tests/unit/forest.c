@@ -140,12 +140,63 @@ test_published (void)
   g_assert_cmpfloat (iou_on_new_scene (model, 96, 64), >, 0.85);
 }
 
+/* The same on a band of leaf, before a blue backdrop. */
+static Scene
+draw_leaf (int seed)
+{
+  Scene scene = draw_scene (seed, 96, 64);
+
+  FOR_EACH_PIXEL (scene.labels) {
+    int label = sample_at (scene.labels, x, y, 0);
+    gboolean on_leaf = y >= 6 + seed % 3 && y < 58;
+
+    /* The leaf is the second class of three. */
+    set_sample (scene.labels, x, y, 0, label == 2 ? 3 : label ? 1 : 2 * on_leaf);
+    if (!label && !on_leaf)
+      set_sample (scene.rgb, x, y, 2, 220);
+  }
+  return scene;
+}
+
+static void
+test_leaf_class_is_the_leaf_plane (void)
+{
+  g_autoptr (AgsTrainingSet) set =
+      ags_training_set_new ((const char *[]){ "rust", "leaf", "mildew", NULL }, 3);
+  AgsTrainingReport report;
+
+  for (int i = 0; i < 3; i++) {
+    g_auto (Scene) scene = draw_leaf (i);
+    AgsFrame frame = ags_frame_from_plane (scene.rgb);
+
+    ags_training_set_put_labels (set, i, &frame, scene.labels);
+  }
+
+  g_autoptr (AgsModel) model =
+      ags_forest_train (context, set, &(AgsTrainingOptions){ .effort = 0.15 }, &report, NULL);
+  g_auto (Scene) scene = draw_leaf (100);
+  g_autoptr (AgsAnalysis) analysis = analyse (model, &scene);
+  int leaf_errors = 0, mask_errors = 0;
+
+  g_assert_cmpstrv (model->classes, class_names);
+  FOR_EACH_PIXEL (scene.labels) {
+    int label = sample_at (scene.labels, x, y, 0);
+
+    leaf_errors += (sample_at (analysis->planes[AGS_PLANE_LEAF], x, y, 0) > 0) != (label > 0);
+    mask_errors +=
+        sample_at (analysis->planes[AGS_PLANE_MASK], x, y, 0) != (label == 2 ? 0 : MIN (label, 2));
+  }
+  g_assert_cmpint (leaf_errors, <, 96 * 64 / 30);
+  g_assert_cmpint (mask_errors, <, 96 * 64 / 50);
+}
+
 static const struct {
   const char *file;
   guint64 mask_sum, probability_sum;
 } stored[] = {
   { "context-1-labels.model", 1323, 238298 },
   { "context-1-boxes.model", 1294, 881531 },
+  { "network-1.model", 1323, 230902 }, /* it holds a small network of its own */
   { "published-1.model", 1302, 235372 },
 };
 
@@ -235,6 +286,7 @@ main (int argc, char **argv)
   context = ags_context_new (2);
   g_test_add_func ("/forest/labels", test_learns_classes_from_labels);
   g_test_add_func ("/forest/boxes", test_learns_objects_from_boxes);
+  g_test_add_func ("/forest/leaf-class", test_leaf_class_is_the_leaf_plane);
   g_test_add_func ("/forest/published", test_published);
   g_test_add_func ("/forest/stored-models", test_stored_models);
   g_test_add_func ("/forest/odd-frames", test_odd_frames);

@@ -21,11 +21,15 @@ typedef struct {
 extern const AgsModelKind ags_forest_kind;
 
 /* Both add the probability plane and the mask, and the instances plane if the model was trained on
- * boxes. The second has a bundled model. */
+ * boxes. They add the leaf plane if it was trained with AGS_LEAF_CLASS. The second has a bundled
+ * model, and always runs the trees. */
 extern const AgsStage ags_pixel_rf_stage, ags_greenapple_rf_stage;
 
 /* In a plane of labels, 0 is the background and the classes are 1, 2, ... */
 #define AGS_UNLABELLED 255
+
+/* Among the classes of labels, this one is the leaf that the others lie on, and no target. */
+#define AGS_LEAF_CLASS "leaf"
 
 /* Pixel (x, y) covers [x, x + 1) and [y, y + 1). */
 typedef struct {
@@ -47,7 +51,7 @@ void ags_training_set_put_boxes (
     AgsTrainingSet *set, int index, const AgsFrame *frame, const AgsBox *boxes, int n_boxes);
 
 typedef enum {
-  AGS_RECIPE_CONTEXT, /* boosted trees on colour, texture and shape at several scales */
+  AGS_RECIPE_CONTEXT, /* boosted trees on colour, texture, shape and a network's features */
   AGS_RECIPE_PUBLISHED, /* 200 bootstrapped trees on the paper's eight features */
   AGS_RECIPE_PUBLISHED_COLOUR, /* on its two colour features */
   AGS_RECIPE_PUBLISHED_TEXTURE, /* on its six texture features */
@@ -71,6 +75,12 @@ typedef struct {
   double threshold; /* the probability that scored best */
   double mean_iou, pixel_f1; /* from labels */
   double detection_f1; /* from boxes */
+  gboolean by_centroid; /* the boxes are specks, so they were not matched by overlap */
+  /* The mean IoU of lesion-segment, or the detection F1 of fruit-segment, on the same pictures. NAN
+   * for the published recipes. */
+  double defaults_score;
+  gboolean helped; /* the trees beat that by more than chance would */
+  gboolean uses_defaults; /* they did not, so pixel-rf will run that method in their place */
 } AgsTrainingReport;
 
 /* The same pictures and options give the same bytes, on any number of threads. */

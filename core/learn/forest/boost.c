@@ -32,7 +32,7 @@ typedef gint64 Pair;
 typedef struct {
   AgsContext *context;
   const AgsBlocks *samples;
-  const AgsLesson *lesson;
+  const AgsGoals *goals;
   GRand *random;
   int n_samples, draw_size;
   double learning_rate;
@@ -79,7 +79,7 @@ choose_edges (Booster *booster)
   int total = 0;
 
   for (int i = 0, step = booster->n_samples / 4096 | 1; i < booster->n_samples; i += step) {
-    if (booster->lesson->weights[i] > 0) {
+    if (booster->goals->weights[i] > 0) {
       for (int f = 0; f < samples->n_features; f++)
         counts[f][sample_at (samples, i)[f * AGS_BLOCK]]++;
       total++;
@@ -310,11 +310,11 @@ advance (gpointer data, int begin, int end)
 
   AGS_CALL (ags_advance_samples, booster->logits + first, booster->gradients + first,
       booster->curvatures + first, booster->tree.leaves, booster->leaves + first,
-      booster->lesson->goals + first, booster->lesson->weights + first, (end - begin) * AGS_BLOCK);
+      booster->goals->values + first, booster->goals->weights + first, (end - begin) * AGS_BLOCK);
 }
 
 void
-ags_boost (AgsContext *context, const AgsBlocks *samples, const AgsLesson *lesson,
+ags_boost (AgsContext *context, const AgsBlocks *samples, const AgsGoals *goals,
     AgsBoosting boosting, GRand *random, GArray *trees)
 {
   int n = samples->n_blocks * AGS_BLOCK;
@@ -326,7 +326,7 @@ ags_boost (AgsContext *context, const AgsBlocks *samples, const AgsLesson *lesso
 
   booster->context = context;
   booster->samples = samples;
-  booster->lesson = lesson;
+  booster->goals = goals;
   booster->random = random;
   booster->n_samples = n;
   booster->draw_size = USUAL_DRAW * MAX (boosting.effort, 1);
@@ -337,7 +337,7 @@ ags_boost (AgsContext *context, const AgsBlocks *samples, const AgsLesson *lesso
   booster->leaves = leaves;
   booster->piece_sums = piece_sums;
   for (int i = 0; i < n; i++)
-    booster->logits[i] = (lesson->priors[i] - AGS_SCORE_EVEN) / (float) AGS_SCORE_PER_LOGIT;
+    booster->logits[i] = (goals->priors[i] - AGS_SCORE_EVEN) / (float) AGS_SCORE_PER_LOGIT;
   for (int f = 0; f < samples->n_features; f++)
     booster->merits[f] = 1;
   choose_edges (booster);

@@ -5,10 +5,10 @@
 
 /* What one head should say about each sample. */
 typedef struct {
-  guint8 *goals; /* the probability, out of 255 */
+  guint8 *values; /* the probability, out of 255 */
   guint8 *priors; /* the score before this pass */
   float *weights; /* 0 for a sample to be ignored */
-} AgsLesson;
+} AgsGoals;
 
 typedef struct {
   int n_features, n_blocks;
@@ -22,5 +22,5 @@ typedef struct {
 } AgsBoosting;
 
 /* Appends to @trees. */
-void ags_boost (AgsContext *context, const AgsBlocks *samples, const AgsLesson *lesson,
+void ags_boost (AgsContext *context, const AgsBlocks *samples, const AgsGoals *goals,
     AgsBoosting boosting, GRand *random, GArray *trees);

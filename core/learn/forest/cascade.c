@@ -25,7 +25,8 @@ ags_cascade_new (int n_heads, int n_members)
 {
   AgsCascade *cascade = g_new (AgsCascade, 1);
 
-  *cascade = (AgsCascade){ n_heads, n_members, g_ptr_array_new_with_free_func (pass_free) };
+  *cascade = (AgsCascade){ n_heads, n_members, g_ptr_array_new_with_free_func (pass_free),
+    { NULL, 0, AGS_NO_MAP, AGS_NO_MAP } };
   return cascade;
 }
 
@@ -33,6 +34,7 @@ void
 ags_cascade_free (AgsCascade *cascade)
 {
   g_ptr_array_unref (cascade->passes);
+  g_clear_pointer (&cascade->backbone.network, ags_model_unref);
   g_free (cascade);
 }
 

@@ -58,11 +58,19 @@ typedef struct {
   GArray *heads; /* of AgsHeadTrees */
 } AgsPass;
 
-/* A committee: each member is trained without some of the pictures, and their votes are averaged.
+/* How objects appear to a cascade that was trained on boxes. */
+typedef struct {
+  int level; /* at which their centres and sizes are scored */
+  double usual_size; /* the side of a typical box at level 0 */
+} AgsObjectScale;
+
+/* An ensemble: each member is trained without some of the pictures, and their scores are averaged.
  */
 typedef struct {
   int n_heads, n_members;
   GPtrArray *passes; /* of AgsPass */
+  AgsBackbone backbone;
+  AgsObjectScale objects;
 } AgsCascade;
 
 #define AGS_ALL_MEMBERS (-1)
@@ -73,6 +81,13 @@ ags_count_heads (int n_classes)
   return AGS_HEAD_FIRST_CLASS + (n_classes > 1 ? n_classes : 0);
 }
 
+static inline gboolean
+ags_cascade_has_leaf (const AgsCascade *cascade)
+{
+  return cascade->backbone.leaf_prior != AGS_NO_MAP;
+}
+
+/* It has no backbone yet. */
 AgsCascade *ags_cascade_new (int n_heads, int n_members);
 void ags_cascade_free (AgsCascade *cascade);
 

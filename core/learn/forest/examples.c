@@ -2,6 +2,7 @@
 
 #include "base/sort.h"
 
+#include "image/levels.h"
 #include "image/resize.h"
 
 /* At four bytes a pixel. */
@@ -11,12 +12,15 @@
 AgsTrainingSet *
 ags_training_set_new (const char *const *classes, int n_pictures)
 {
-  AgsTrainingSet *set = g_new (AgsTrainingSet, 1);
+  AgsTrainingSet *set = g_new0 (AgsTrainingSet, 1);
 
   set->classes = g_strdupv ((GStrv) classes);
   set->n_classes = g_strv_length (set->classes);
   set->n_pictures = n_pictures;
   set->examples = g_new0 (AgsExample, n_pictures);
+  for (int c = 0; c < set->n_classes && set->n_classes > 1; c++)
+    if (g_str_equal (classes[c], AGS_LEAF_CLASS))
+      set->leaf_label = c + 1;
   return set;
 }
 
@@ -26,6 +30,7 @@ ags_training_set_free (AgsTrainingSet *set)
   for (int i = 0; i < set->n_pictures; i++) {
     g_clear_pointer (&set->examples[i].rgb, ags_plane_unref);
     g_clear_pointer (&set->examples[i].labels, ags_plane_unref);
+    g_clear_pointer (&set->examples[i].leaf, ags_plane_unref);
     g_clear_pointer (&set->examples[i].boxes, g_array_unref);
   }
   g_free (set->examples);
@@ -94,6 +99,22 @@ measure_labels (AgsExample *example)
   example->thickness = 2.0 * area / MAX (outline, 1) / sqrt (size);
 }
 
+static void
+part_leaf (AgsContext *context, AgsExample *example, int leaf_label)
+{
+  guint8 without_leaf[256];
+
+  for (int label = 0; label < 256; label++)
+    without_leaf[label] =
+        label == leaf_label ? 0 : label - (label > leaf_label && is_target (label));
+  example->has_leaf = example->has_class[leaf_label - 1];
+  example->leaf = example->labels;
+  example->labels = ags_plane_look_up (context, example->leaf, without_leaf);
+  measure_labels (example);
+  if (!example->has_leaf && example->thickness > 0)
+    g_clear_pointer (&example->leaf, ags_plane_unref);
+}
+
 void
 ags_training_set_put_labels (
     AgsTrainingSet *set, int index, const AgsFrame *frame, const AgsPlane *labels)
@@ -106,6 +127,8 @@ ags_training_set_put_labels (
 
   example->labels = ags_plane_copy (context, reduced);
   measure_labels (example);
+  if (set->leaf_label)
+    part_leaf (context, example, set->leaf_label);
 }
 
 void

@@ -8,7 +8,6 @@
 #define DOUBTFUL 0.3 /* a confidence that counts as much as the guess that sizes are usual */
 
 enum {
-  PEAK_LEVEL = 2,
   MAX_OBJECTS = 10000,
   SCORE_PER_PIXEL = 24, /* the slope of the score at the core's edge and at the reach */
 };
@@ -32,13 +31,13 @@ peak_offset (const guint8 *at, ptrdiff_t step)
 static int
 most_confident_first (gconstpointer a, gconstpointer b)
 {
-  double first = ((const AgsObject *) a)->confidence, second = ((const AgsObject *) b)->confidence;
+  double first = ((const AgsPeak *) a)->confidence, second = ((const AgsPeak *) b)->confidence;
 
   return (first < second) - (first > second);
 }
 
 static gboolean
-is_crowded_out (const AgsObject *object, const AgsObject *better, int count)
+is_crowded_out (const AgsPeak *object, const AgsPeak *better, int count)
 {
   for (int i = 0; i < count; i++) {
     double dx = object->x - better[i].x, dy = object->y - better[i].y;
@@ -51,13 +50,12 @@ is_crowded_out (const AgsObject *object, const AgsObject *better, int count)
 }
 
 static int
-likeliest_class (AgsMaps *maps, int n_classes, int x, int y)
+likeliest_class (AgsMaps *maps, int level, int n_classes, int x, int y)
 {
   int best = 0, most = 0;
 
   for (int c = 0; c < n_classes && n_classes > 1; c++) {
-    const guint8 *row =
-        ags_plane_row (ags_maps_score (maps, PEAK_LEVEL, AGS_HEAD_FIRST_CLASS + c), y);
+    const guint8 *row = ags_plane_row (ags_maps_score (maps, level, AGS_HEAD_FIRST_CLASS + c), y);
 
     best = row[x] > most ? c : best;
     most = MAX (most, row[x]);
@@ -66,43 +64,44 @@ likeliest_class (AgsMaps *maps, int n_classes, int x, int y)
 }
 
 double
-ags_typical_size (const GArray *objects)
+ags_typical_size (const GArray *objects, AgsObjectScale scale)
 {
   double octaves = 0, weights = DOUBTFUL * DOUBTFUL;
 
   for (guint i = 0; i < objects->len; i++) {
-    const AgsObject *object = &g_array_index (objects, AgsObject, i);
+    const AgsPeak *object = &g_array_index (objects, AgsPeak, i);
 
-    octaves += object->confidence * object->confidence * log2 (object->size / AGS_USUAL_SIZE);
+    octaves += object->confidence * object->confidence * log2 (object->size / scale.usual_size);
     weights += object->confidence * object->confidence;
   }
   return exp2 (octaves / weights);
 }
 
-/* A peak should be as broad as the picture's objects, so the larger they are, the more it is judged
- * by a wider blur. That also tells against fragments, and against the far background. */
+/* A peak should be as broad as the picture's objects, so the larger they are, the more of its
+ * confidence comes from a wider blur. That also tells against fragments, and against the far
+ * background. */
 static void
-weigh_breadth (AgsMaps *maps, GArray *objects)
+weigh_breadth (AgsMaps *maps, AgsObjectScale scale, GArray *objects)
 {
-  const AgsPlane *around = ags_maps_get (maps, PEAK_LEVEL, AGS_CHANNEL_CENTRE, 2);
-  double octaves = log2 (ags_typical_size (objects)), wider = CLAMP (0.6 + octaves, 0, 1);
+  const AgsPlane *around = ags_maps_get (maps, scale.level, AGS_CHANNEL_CENTRE, 2);
+  double octaves = log2 (ags_typical_size (objects, scale)), wider = CLAMP (0.6 + octaves, 0, 1);
 
   for (guint i = 0; i < objects->len; i++) {
-    AgsObject *object = &g_array_index (objects, AgsObject, i);
-    const guint8 *row = ags_plane_row (around, (int) object->y >> PEAK_LEVEL);
+    AgsPeak *object = &g_array_index (objects, AgsPeak, i);
+    const guint8 *row = ags_plane_row (around, (int) object->y >> scale.level);
     int score = ags_score_from_probability (object->confidence);
 
-    score += lround (wider * (row[(int) object->x >> PEAK_LEVEL] - score));
+    score += lround (wider * (row[(int) object->x >> scale.level] - score));
     object->confidence = ags_score_as_probability (score);
   }
 }
 
 GArray *
-ags_find_objects (AgsMaps *maps, int n_classes, double least)
+ags_find_objects (AgsMaps *maps, AgsObjectScale scale, int n_classes, double least)
 {
-  const AgsPlane *centres = ags_maps_get (maps, PEAK_LEVEL, AGS_CHANNEL_CENTRE, 1);
-  const AgsPlane *sizes = ags_maps_score (maps, PEAK_LEVEL, AGS_HEAD_SIZE);
-  GArray *objects = g_array_new (FALSE, FALSE, sizeof (AgsObject));
+  const AgsPlane *centres = ags_maps_get (maps, scale.level, AGS_CHANNEL_CENTRE, 1);
+  const AgsPlane *sizes = ags_maps_score (maps, scale.level, AGS_HEAD_SIZE);
+  GArray *objects = g_array_new (FALSE, FALSE, sizeof (AgsPeak));
   int cut = ags_score_from_probability (least);
 
   for (int y = 0; y < centres->height; y++) {
@@ -112,23 +111,23 @@ ags_find_objects (AgsMaps *maps, int n_classes, double least)
       if (row[x] < cut || !is_peak (row + x, centres->stride))
         continue;
 
-      AgsObject object = { (x + 0.5 + peak_offset (row + x, 1)) * (1 << PEAK_LEVEL),
-        (y + 0.5 + peak_offset (row + x, centres->stride)) * (1 << PEAK_LEVEL),
-        AGS_USUAL_SIZE * exp2 (4 * ags_score_as_probability (size[x]) - 2),
-        ags_score_as_probability (row[x]), likeliest_class (maps, n_classes, x, y) };
+      AgsPeak object = { (x + 0.5 + peak_offset (row + x, 1)) * (1 << scale.level),
+        (y + 0.5 + peak_offset (row + x, centres->stride)) * (1 << scale.level),
+        scale.usual_size * exp2 (4 * ags_score_as_probability (size[x]) - 2),
+        ags_score_as_probability (row[x]), likeliest_class (maps, scale.level, n_classes, x, y) };
 
       g_array_append_val (objects, object);
     }
   }
   ags_thin_objects (objects);
-  weigh_breadth (maps, objects);
+  weigh_breadth (maps, scale, objects);
   return objects;
 }
 
 void
 ags_thin_objects (GArray *objects)
 {
-  AgsObject *all = (AgsObject *) objects->data;
+  AgsPeak *all = (AgsPeak *) objects->data;
   int kept = 0;
 
   g_array_sort (objects, most_confident_first);
@@ -140,7 +139,7 @@ ags_thin_objects (GArray *objects)
 
 /* A pixel goes to the object from which it is fewest radii away. */
 static void
-claim (const AgsObject *object, int label, const AgsPlane *score, AgsPlane *distances,
+claim (const AgsPeak *object, int label, const AgsPlane *score, AgsPlane *distances,
     AgsPlane *labels, AgsPlane *claimed)
 {
   /* The labels reach a little further than the score, which is interpolated when it is enlarged. */
@@ -170,6 +169,23 @@ claim (const AgsObject *object, int label, const AgsPlane *score, AgsPlane *dist
   }
 }
 
+void
+ags_bound_objects (GArray *objects, const AgsPlane *labels, const AgsPlane *claimed)
+{
+  for (int y = 0; y < labels->height; y++) {
+    const gint32 *owner = ags_plane_row (labels, y);
+    const guint8 *score = ags_plane_row (claimed, y);
+
+    for (int x = 0; x < labels->width; x++) {
+      if (score[x] >= AGS_SCORE_EVEN) {
+        AgsRect *box = &g_array_index (objects, AgsPeak, owner[x] - 1).box;
+
+        *box = ags_rect_unite (*box, (AgsRect){ x, y, 1, 1 });
+      }
+    }
+  }
+}
+
 AgsPlane *
 ags_claim_pixels (
     AgsContext *context, const GArray *objects, AgsPlane *const *scores, AgsPlane *claimed)
@@ -179,7 +195,7 @@ ags_claim_pixels (
       ags_plane_new (context, AGS_F32, claimed->width, claimed->height);
 
   for (guint i = 0; i < objects->len; i++) {
-    const AgsObject *object = &g_array_index (objects, AgsObject, i);
+    const AgsPeak *object = &g_array_index (objects, AgsPeak, i);
 
     claim (object, i + 1, scores[object->layer], distances, labels, claimed);
   }

@@ -1,18 +1,15 @@
 /* Tells objects apart, from the scores of a cascade that was trained on boxes. */
 #pragma once
 
-#include "learn/forest/maps.h"
+#include "learn/forest/cascade.h"
 
 #include <math.h>
 
-/* The side of a typical box at level 0. */
-#define AGS_USUAL_SIZE 56.0
-
 /* Sizes are learnt as probabilities: a half for the usual size, and a quarter more an octave. */
 static inline double
-ags_size_as_share (double size)
+ags_size_as_share (double usual_sizes)
 {
-  return CLAMP (0.5 + log2 (size / AGS_USUAL_SIZE) / 4, 0.02, 0.98);
+  return CLAMP (0.5 + log2 (usual_sizes) / 4, 0.02, 0.98);
 }
 
 /* Lengths are in the pixels of some plane, with (0, 0) at the corner of the first. */
@@ -21,13 +18,14 @@ typedef struct {
   double confidence;
   int label; /* its class, from 1 */
   int layer; /* for the caller: the scale at which it was found */
-} AgsObject;
+  AgsRect box; /* around the pixels that it has claimed */
+} AgsPeak;
 
-/* The peaks of the centre score that may have a confidence of @least, as AgsObject at level 0. */
-GArray *ags_find_objects (AgsMaps *maps, int n_classes, double least);
+/* The peaks of the centre score that may have a confidence of @least, as AgsPeak at level 0. */
+GArray *ags_find_objects (AgsMaps *maps, AgsObjectScale scale, int n_classes, double least);
 
 /* A mean in which the confident count most, in usual sizes. */
-double ags_typical_size (const GArray *objects);
+double ags_typical_size (const GArray *objects, AgsObjectScale scale);
 
 /* Sorts by confidence, and drops those that lie on a better one. */
 void ags_thin_objects (GArray *objects);
@@ -37,3 +35,6 @@ void ags_thin_objects (GArray *objects);
  * object: always in its middle, and further out where its layer says so. */
 AgsPlane *ags_claim_pixels (
     AgsContext *context, const GArray *objects, AgsPlane *const *scores, AgsPlane *claimed);
+
+/* Sets the objects' boxes, from the planes of ags_claim_pixels (). */
+void ags_bound_objects (GArray *objects, const AgsPlane *labels, const AgsPlane *claimed);

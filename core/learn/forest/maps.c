@@ -11,9 +11,14 @@ enum {
   PIXELS_PER_PIECE = 1 << 16,
 };
 
+/* Of a prior's log-odds, in 16ths. The trees can then overrule what the network is sure of. */
+#define PRIOR_WEIGHT 10
+
 struct _AgsMaps {
   AgsContext *context;
   int width, height, n_heads;
+  const AgsBackbone *backbone;
+  AgsTensor *tensors[AGS_MAX_BACKBONE_TENSORS];
   AgsPlane *rgb[AGS_N_LEVELS];
   AgsPlane *planes[AGS_N_LEVELS][AGS_N_CHANNELS][AGS_N_BLURS];
   AgsPlane *(*scores)[AGS_N_LEVELS];
@@ -36,27 +41,11 @@ ags_score_from_probability (double probability)
   return lround (CLAMP (score, 0, 255));
 }
 
-AgsMaps *
-ags_maps_new (AgsContext *context, const AgsPlane *rgb, int n_heads)
-{
-  AgsMaps *maps = ags_new0 (context, AgsMaps, 1);
-
-  maps->context = context;
-  maps->width = rgb->width;
-  maps->height = rgb->height;
-  maps->n_heads = n_heads;
-  maps->rgb[0] = ags_plane_ref (rgb);
-  maps->scores = ags_alloc0 (context, n_heads * sizeof *maps->scores);
-  for (int head = 0; head < n_heads; head++)
-    maps->score_levels[head] = UNSET;
-  return maps;
-}
-
 static void
-forget_channels_from (AgsMaps *maps, AgsChannel first)
+forget_channels (AgsMaps *maps, AgsChannel first, AgsChannel end)
 {
   for (int level = 0; level < AGS_N_LEVELS; level++)
-    for (int channel = first; channel < AGS_N_CHANNELS; channel++)
+    for (int channel = first; channel < (int) end; channel++)
       for (int blur = 0; blur < AGS_N_BLURS; blur++)
         g_clear_pointer (&maps->planes[level][channel][blur], ags_plane_unref);
 }
@@ -71,7 +60,9 @@ forget_score (AgsMaps *maps, int head)
 void
 ags_maps_free (AgsMaps *maps)
 {
-  forget_channels_from (maps, 0);
+  forget_channels (maps, 0, AGS_N_CHANNELS);
+  for (int i = 0; i < AGS_MAX_BACKBONE_TENSORS; i++)
+    ags_tensor_free (maps->tensors[i]);
   for (int head = 0; head < maps->n_heads; head++)
     forget_score (maps, head);
   for (int level = 0; level < AGS_N_LEVELS; level++)
@@ -187,7 +178,7 @@ ags_maps_score (AgsMaps *maps, int level, int head)
 void
 ags_maps_take_score (AgsMaps *maps, int level, int head, AgsPlane *score)
 {
-  forget_channels_from (maps, AGS_CHANNEL_SCORE);
+  forget_channels (maps, AGS_CHANNEL_SCORE, AGS_CHANNEL_NETWORK);
   forget_score (maps, head);
   fill_border (score);
   maps->scores[head][level] = score;
@@ -320,6 +311,25 @@ from_scores (AgsMaps *maps, int level, AgsChannel channel)
   }
 }
 
+static AgsPlane *
+from_network (AgsMaps *maps, int level, AgsChannel channel)
+{
+  int map = channel - AGS_CHANNEL_NETWORK, own = ags_backbone_map_level (maps->backbone, map);
+
+  if (own > level)
+    return FILTER (maps, level, ags_map_double, ags_maps_get (maps, level + 1, channel, 0), 0);
+  if (own < level)
+    return FILTER (maps, level, ags_map_halve, ags_maps_get (maps, level - 1, channel, 0), 0);
+
+  g_autoptr (AgsPlane) bare = ags_backbone_map (maps->context, maps->backbone, maps->tensors, map);
+  AgsPlane *plane = ags_maps_new_plane (maps, level);
+
+  for (int y = 0; y < plane->height; y++)
+    memcpy (ags_plane_row (plane, y), ags_plane_row (bare, y), plane->width);
+  fill_border (plane);
+  return plane;
+}
+
 /* A texture channel as measured at level @from, averaged down to @level. */
 static AgsPlane *
 pooled (AgsMaps *maps, int level, int from, AgsChannel texture)
@@ -347,6 +357,8 @@ make_family (AgsMaps *maps, int level, AgsRangeFunc kernel, AgsChannel first, Ag
 static AgsPlane *
 make_channel (AgsMaps *maps, int level, AgsChannel channel)
 {
+  if (channel >= AGS_CHANNEL_NETWORK)
+    return from_network (maps, level, channel);
   if (channel >= AGS_CHANNEL_SCORE)
     return from_scores (maps, level, channel);
   if (channel == AGS_CHANNEL_COHERENCE) {
@@ -400,4 +412,46 @@ ags_maps_get (AgsMaps *maps, int level, AgsChannel channel, int blur)
   if (!*plane)
     *plane = blur ? make_blur (maps, level, channel, blur) : make_channel (maps, level, channel);
   return *plane;
+}
+
+static void
+set_prior (AgsMaps *maps, int head, int map)
+{
+  if (map == AGS_NO_MAP)
+    return;
+
+  int level = ags_backbone_map_level (maps->backbone, map);
+  const AgsPlane *logits = ags_maps_get (maps, level, AGS_CHANNEL_NETWORK + map, 0);
+  AgsPlane *score = ags_maps_new_plane (maps, level);
+
+  for (int y = 0, width = score->width; y < score->height; y++) {
+    const guint8 *logit = ags_plane_row (logits, y);
+    guint8 *restrict row = ags_plane_row (score, y);
+
+    for (int x = 0; x < width; x++)
+      row[x] = (logit[x] * PRIOR_WEIGHT + AGS_SCORE_EVEN * (16 - PRIOR_WEIGHT) + 8) >> 4;
+  }
+  ags_maps_take_score (maps, level, head, score);
+}
+
+AgsMaps *
+ags_maps_new (AgsContext *context, const AgsPlane *rgb, int n_heads, const AgsBackbone *backbone)
+{
+  AgsMaps *maps = ags_new0 (context, AgsMaps, 1);
+
+  maps->context = context;
+  maps->width = rgb->width;
+  maps->height = rgb->height;
+  maps->n_heads = n_heads;
+  maps->backbone = backbone;
+  maps->rgb[0] = ags_plane_ref (rgb);
+  maps->scores = ags_alloc0 (context, n_heads * sizeof *maps->scores);
+  for (int head = 0; head < n_heads; head++)
+    maps->score_levels[head] = UNSET;
+  if (backbone->network) {
+    ags_backbone_run (context, backbone, rgb_at (maps, backbone->level), maps->tensors);
+    set_prior (maps, AGS_HEAD_TARGET, backbone->target_prior);
+    set_prior (maps, AGS_HEAD_LEAF, backbone->leaf_prior);
+  }
+  return maps;
 }

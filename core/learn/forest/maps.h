@@ -1,14 +1,15 @@
-/* The 8-bit planes that a cascade's features read: colour, texture and its own scores so far, on a
- * pyramid and at several blurs. Each is computed when it is first asked for.
+/* The 8-bit planes that a cascade's features read: colour, texture, its own scores so far and a
+ * network's features, on a pyramid and at several blurs. Each is computed when it is first asked
+ * for.
  *
  * Stored models name these planes by number and hold thresholds on their values. A channel can be
  * appended, but never changed. */
 #pragma once
 
-#include <agriseg/frame.h>
+#include "learn/forest/backbone.h"
 
 enum {
-  AGS_N_LEVELS = 5, /* level 0 is the picture at its working size; each next one halves it */
+  AGS_N_LEVELS = 6, /* level 0 is the picture at its working size; each next one halves it */
   AGS_N_BLURS = 6, /* blur b adds a 3×3 binomial filter with taps 2^(b-1) apart to blur b-1 */
   AGS_MAP_BORDER = 16, /* replicated pixels around every map */
   AGS_N_DIRECTIONS = 4, /* right, down and right, down, down and left */
@@ -28,6 +29,7 @@ enum {
   AGS_HEAD_TARGET,
   AGS_HEAD_CENTRE, /* the pixel is in the middle of an object; or, without boxes, a wider view */
   AGS_HEAD_SIZE, /* of that object: see ags_size_as_share () */
+  AGS_HEAD_LEAF = AGS_HEAD_SIZE, /* without boxes: the pixel is part of a leaf */
   AGS_HEAD_FIRST_CLASS, /* a target pixel is of this class; one head a class */
 };
 
@@ -60,13 +62,17 @@ typedef enum {
   AGS_CHANNEL_LIKENESS, /* the mean probability of this colour in this picture */
   AGS_CHANNEL_BELOW_BEST, /* the score, less the picture's best */
   AGS_CHANNEL_CENTRE,
-  AGS_N_CHANNELS,
+
+  AGS_CHANNEL_NETWORK, /* the first of the backbone's maps */
+  AGS_N_CHANNELS = AGS_CHANNEL_NETWORK + AGS_MAX_BACKBONE_MAPS,
 } AgsChannel;
 
 typedef struct _AgsMaps AgsMaps;
 
-/* Every score starts even, except that the centre's is the target's until it is first set. */
-AgsMaps *ags_maps_new (AgsContext *context, const AgsPlane *rgb, int n_heads);
+/* A score starts from the backbone's prior, or else even, except that the centre's is the target's
+ * until it is first set. @backbone must outlive the maps. */
+AgsMaps *ags_maps_new (
+    AgsContext *context, const AgsPlane *rgb, int n_heads, const AgsBackbone *backbone);
 void ags_maps_free (AgsMaps *maps);
 
 /* The plane is the maps'. One made from scores lasts until a score is set. */

@@ -1,4 +1,5 @@
 core_sources += files(
+  'backbone.c',
   'bagging.c',
   'boost.c',
   'cascade.c',

@@ -12,20 +12,21 @@
 typedef struct {
   GRand *random;
   int level;
-  AgsChannel end_channel;
-} Dice;
+  const AgsBackbone *backbone;
+  gboolean refines;
+} Pool;
 
 static int
-below (const Dice *dice, int end)
+below (const Pool *pool, int end)
 {
-  return g_rand_int_range (dice->random, 0, end);
+  return g_rand_int_range (pool->random, 0, end);
 }
 
-/* Level 0 has many pixels, and leaves the wide view to the passes before it. */
+/* A refining pass has many pixels, and leaves the wide view to those before it. */
 static int
-n_blurs (const Dice *dice)
+n_blurs (const Pool *pool)
 {
-  return dice->level == 0 ? 3 : AGS_N_BLURS;
+  return pool->refines ? 3 : AGS_N_BLURS;
 }
 
 /* Directions cancel in a wide blur, which would only cost time. */
@@ -36,21 +37,29 @@ is_directed (AgsChannel channel)
       (channel < AGS_CHANNEL_FINER || channel >= AGS_CHANNEL_FINER + 3);
 }
 
+/* Enlarging a hundred coarse maps to a fine level would take more time and memory than all else. */
 static gboolean
-is_useful (const Dice *dice, AgsChannel channel)
+is_affordable (const Pool *pool, int map)
 {
-  if (channel >= dice->end_channel)
-    return FALSE;
-  if (dice->level == 0)
+  return pool->level >= 2 || map < ags_backbone_count_results (pool->backbone) ||
+      ags_backbone_map_level (pool->backbone, map) <= MAX (pool->level, pool->backbone->level) + 1;
+}
+
+static gboolean
+is_useful (const Pool *pool, AgsChannel channel)
+{
+  if (channel >= AGS_CHANNEL_NETWORK)
+    return is_affordable (pool, channel - AGS_CHANNEL_NETWORK);
+  if (pool->refines)
     return channel < AGS_CHANNEL_ORIENTED || channel >= AGS_CHANNEL_SCORE;
-  return dice->level > 1 || channel < AGS_CHANNEL_FINEST || channel >= AGS_CHANNEL_COHERENCE;
+  return pool->level > 1 || channel < AGS_CHANNEL_FINEST || channel >= AGS_CHANNEL_COHERENCE;
 }
 
 /* Each group of channels is equally likely, which favours colours and scores. */
 static AgsChannel
-draw_channel (const Dice *dice)
+draw_channel (const Pool *pool)
 {
-  static const AgsChannel groups[][2] = {
+  const AgsChannel groups[][2] = {
     { 0, AGS_N_COLOURS },
     { 0, AGS_N_COLOURS },
     { 0, AGS_CHANNEL_EDGE },
@@ -58,84 +67,91 @@ draw_channel (const Dice *dice)
     { AGS_CHANNEL_FINER, AGS_CHANNEL_FINER + 3 },
     { AGS_CHANNEL_EDGE, AGS_CHANNEL_SCORE },
     { AGS_CHANNEL_SCORE, AGS_CHANNEL_LIKENESS },
-    { AGS_CHANNEL_SCORE, AGS_N_CHANNELS },
-    { AGS_CHANNEL_LIKENESS, AGS_N_CHANNELS },
+    { AGS_CHANNEL_SCORE, AGS_CHANNEL_NETWORK },
+    { AGS_CHANNEL_LIKENESS, AGS_CHANNEL_NETWORK },
+    { AGS_CHANNEL_NETWORK, AGS_CHANNEL_NETWORK + ags_backbone_count_results (pool->backbone) },
+    { AGS_CHANNEL_NETWORK, AGS_CHANNEL_NETWORK + ags_backbone_count_maps (pool->backbone) },
   };
 
   for (;;) {
-    const AgsChannel *group = groups[below (dice, G_N_ELEMENTS (groups))];
-    AgsChannel channel = group[0] + below (dice, group[1] - group[0]);
+    const AgsChannel *group = groups[below (pool, G_N_ELEMENTS (groups))];
 
-    if (is_useful (dice, channel))
+    if (group[0] == group[1])
+      continue;
+
+    AgsChannel channel = group[0] + below (pool, group[1] - group[0]);
+
+    if (is_useful (pool, channel))
       return channel;
   }
 }
 
 /* Even on a scale of octaves, and further for wider blurs. */
 static int
-draw_reach (const Dice *dice, int blur)
+draw_reach (const Pool *pool, int blur)
 {
-  double reach = exp2 (blur * 0.7 + g_rand_double (dice->random) * 2.5);
+  double reach = exp2 (blur * 0.7 + g_rand_double (pool->random) * 2.5);
 
   return MIN (reach, AGS_MAP_BORDER);
 }
 
 static AgsProbe
-draw_probe (const Dice *dice, AgsChannel channel, gboolean displaced)
+draw_probe (const Pool *pool, AgsChannel channel, gboolean displaced)
 {
   AgsProbe probe = { channel,
-    below (dice, is_directed (channel) ? 3 : n_blurs (dice) - displaced) };
+    below (pool,
+        is_directed (channel) || channel >= AGS_CHANNEL_NETWORK ? 3 : n_blurs (pool) - displaced) };
 
   if (displaced) {
-    int reach = draw_reach (dice, probe.blur);
+    int reach = draw_reach (pool, probe.blur);
 
-    probe.dx = below (dice, 2 * reach + 1) - reach;
-    probe.dy = below (dice, 2 * reach + 1) - reach;
+    probe.dx = below (pool, 2 * reach + 1) - reach;
+    probe.dy = below (pool, 2 * reach + 1) - reach;
   }
   return probe;
 }
 
 static AgsFeature
-draw_ring (const Dice *dice, AgsFeatureShape shape, AgsChannel channel)
+draw_ring (const Pool *pool, AgsFeatureShape shape, AgsChannel channel)
 {
-  AgsFeature feature = { shape, FALSE, { channel, below (dice, MIN (n_blurs (dice) - 1, 3)) } };
+  AgsFeature feature = { shape, FALSE, { channel, below (pool, MIN (n_blurs (pool) - 1, 3)) } };
 
-  feature.probe.dx = draw_reach (dice, feature.probe.blur);
+  feature.probe.dx = draw_reach (pool, feature.probe.blur);
   return feature;
 }
 
 static AgsFeature
-draw_feature (const Dice *dice)
+draw_feature (const Pool *pool)
 {
-  AgsChannel channel = draw_channel (dice);
-  AgsFeature feature = { AGS_SHAPE_POINT, FALSE, draw_probe (dice, channel, FALSE) };
-  double kind = g_rand_double (dice->random);
+  AgsChannel channel = draw_channel (pool);
+  AgsFeature feature = { AGS_SHAPE_POINT, FALSE, draw_probe (pool, channel, FALSE) };
+  double kind = g_rand_double (pool->random);
 
   if ((kind -= PLAIN_SHARE) < 0)
     return feature;
-  if ((kind -= ROUNDNESS_SHARE) < 0 && dice->level > 0) {
-    if (below (dice, 2))
-      return draw_ring (dice, AGS_SHAPE_RADIAL_SLOPE, AGS_CHANNEL_SLOPE);
-    return draw_ring (dice, AGS_SHAPE_ROUNDNESS,
-        AGS_CHANNEL_ORIENTED + below (dice, 2) * (AGS_CHANNEL_FINER - AGS_CHANNEL_EDGE));
+  if ((kind -= ROUNDNESS_SHARE) < 0 && !pool->refines) {
+    if (below (pool, 2))
+      return draw_ring (pool, AGS_SHAPE_RADIAL_SLOPE, AGS_CHANNEL_SLOPE);
+    return draw_ring (pool, AGS_SHAPE_ROUNDNESS,
+        AGS_CHANNEL_ORIENTED + below (pool, 2) * (AGS_CHANNEL_FINER - AGS_CHANNEL_EDGE));
   }
   if ((kind -= RING_SHARE) < 0) {
-    feature = draw_ring (dice, AGS_SHAPE_RING_MEAN + below (dice, 5), channel);
-    feature.subtracts = below (dice, 2);
+    feature = draw_ring (pool, AGS_SHAPE_RING_MEAN + below (pool, 5), channel);
+    feature.subtracts = below (pool, 2);
   } else if ((kind -= DISPLACED_SHARE) < 0) {
-    feature.probe = draw_probe (dice, channel, TRUE);
-    feature.subtracts = below (dice, 3) > 0;
+    feature.probe = draw_probe (pool, channel, TRUE);
+    feature.subtracts = below (pool, 3) > 0;
   } else {
     feature.subtracts = TRUE;
-    if (below (dice, 3) == 0) {
+    if (below (pool, 3) == 0) {
       /* Two channels at one blur, for boundaries that are oblique to both. */
       feature.subtracted = feature.probe;
-      feature.subtracted.channel = draw_channel (dice);
+      feature.subtracted.channel = draw_channel (pool);
       return feature;
     }
   }
   if (feature.subtracts)
-    feature.subtracted = (AgsProbe){ channel, below (dice, MAX (feature.probe.blur, 1) + 1) };
+    feature.subtracted = (AgsProbe){ channel, below (pool, MAX (feature.probe.blur, 1) + 1) };
   return feature;
 }
 
@@ -146,18 +162,20 @@ compare_features (gconstpointer a, gconstpointer b)
 }
 
 void
-ags_pass_draw_features (AgsPass *pass, int count, AgsChannel end_channel, GRand *random)
+ags_pass_draw_features (
+    AgsPass *pass, int count, const AgsBackbone *backbone, gboolean refines, GRand *random)
 {
-  Dice dice = { random, pass->level, end_channel };
+  Pool pool = { random, pass->level, backbone, refines };
+  AgsChannel end_channel = AGS_CHANNEL_NETWORK + ags_backbone_count_maps (backbone);
 
-  /* Every colour and score is there as it is, whatever the dice say. */
+  /* Every colour, score and map of the network is there as it is. */
   for (AgsChannel channel = 0; channel < end_channel; channel++)
     if (channel < AGS_CHANNEL_ORIENTED || channel >= AGS_CHANNEL_SCORE)
-      if (is_useful (&dice, channel))
+      if (is_useful (&pool, channel))
         g_array_append_val (pass->features, ((AgsFeature){ .probe = { channel } }));
 
   for (int tries = 0; (int) pass->features->len < count && tries < 20 * count; tries++) {
-    AgsFeature feature = draw_feature (&dice);
+    AgsFeature feature = draw_feature (&pool);
     gboolean is_new = memcmp (&feature.probe, &feature.subtracted, sizeof (AgsProbe)) != 0;
 
     for (guint f = 0; f < pass->features->len && is_new; f++)

@@ -7,6 +7,8 @@
 #include <string.h>
 
 #define MAX_VIEW_SIDE 448
+#define MAX_VIEW_OBJECTS 20 /* usual sizes along a side */
+#define NEAR_BOX_SHARE 0.5 /* of the views of boxes; the others may show none */
 
 /* How far views stray, in octaves or stops to either side. Boxes say how large objects are, so a
  * model can learn a wide range of sizes from them. */
@@ -30,8 +32,10 @@
 #define SLIVER 3.5 /* times as long as wide */
 
 /* In radii of the ellipse within a box. */
-#define SURELY_INSIDE 0.75
-#define SURELY_OUTSIDE 1.0
+#define SURELY_INSIDE 0.85
+#define SURELY_OUTSIDE 1.1
+#define LABEL_INSIDE 0.75 /* for the published forest, which gives no boxes */
+#define LABEL_OUTSIDE 1.0
 #define CENTRE_INSIDE 0.4
 #define CENTRE_OUTSIDE 0.55
 
@@ -56,7 +60,17 @@ ags_example_for_views (AgsContext *context, const AgsExample *example, double wo
   copy.rgb = ags_plane_resize (context, example->rgb, width, height);
   if (example->labels)
     copy.labels = ags_plane_resize_nearest (context, example->labels, width, height);
+  if (example->leaf)
+    copy.leaf = ags_plane_resize_nearest (context, example->leaf, width, height);
   return copy;
+}
+
+void
+ags_example_for_views_clear (AgsExample *example)
+{
+  ags_plane_unref (example->rgb);
+  g_clear_pointer (&example->labels, ags_plane_unref);
+  g_clear_pointer (&example->leaf, ags_plane_unref);
 }
 
 /* A factor of up to 2^@range either way, likelier near 1. */
@@ -81,6 +95,13 @@ place_crop (const AgsExample *example, int width, int height, GRand *random)
     if (!example->has_unlabelled ||
         ((const guint8 *) ags_plane_row (example->labels, y))[x] != AGS_UNLABELLED)
       break;
+  }
+  if (example->boxes && example->boxes->len && g_rand_double (random) < NEAR_BOX_SHARE) {
+    const AgsBox *box =
+        &g_array_index (example->boxes, AgsBox, g_rand_int_range (random, 0, example->boxes->len));
+
+    x = box->x0 * rgb->width + width * g_rand_double_range (random, -0.4, 0.4);
+    y = box->y0 * rgb->height + height * g_rand_double_range (random, -0.4, 0.4);
   }
   return (AgsRect){ CLAMP (x - width / 2, 0, rgb->width - width),
     CLAMP (y - height / 2, 0, rgb->height - height), width, height };
@@ -149,10 +170,11 @@ recolour (AgsPlane *rgb, GRand *random, double strength)
 }
 
 AgsView
-ags_view_draw (AgsContext *context, const AgsExample *example, double working_size, GRand *random)
+ags_view_draw (AgsContext *context, const AgsExample *example, double working_size,
+    double usual_size, GRand *random)
 {
   const AgsPlane *source = example->rgb;
-  AgsView view = { example };
+  AgsView view = { example, .usual_size = usual_size };
   double scale = working_size / root_area (source);
 
   if (example->boxes)
@@ -162,7 +184,8 @@ ags_view_draw (AgsContext *context, const AgsExample *example, double working_si
     scale *= exp2 (g_rand_double_range (random, -LABEL_ZOOM, LABEL_ZOOM));
 
   /* Up to a few pixels are always cut, to move the picture against the pyramid's grid. */
-  int side = ceil (MAX_VIEW_SIDE / scale);
+  int side =
+      ceil (MIN (example->boxes ? MAX_VIEW_OBJECTS * usual_size : INFINITY, MAX_VIEW_SIDE) / scale);
   int width = MIN (source->width - g_rand_int_range (random, 0, source->width / 32 + 1), side);
   int height = MIN (source->height - g_rand_int_range (random, 0, source->height / 32 + 1), side);
   double stretch = example->boxes ? jitter (random, BOX_STRETCH) : 1;
@@ -201,13 +224,16 @@ ags_view_clear (AgsView *view)
 static AgsPlane *
 truth_from_labels (AgsContext *context, const AgsView *view, int head)
 {
-  g_autoptr (AgsPlane) part = ags_plane_crop (context, view->example->labels, view->crop);
+  gboolean unknown = head == AGS_HEAD_LEAF && !view->example->leaf;
+  g_autoptr (AgsPlane) part = ags_plane_crop (context,
+      head == AGS_HEAD_LEAF && !unknown ? view->example->leaf : view->example->labels, view->crop);
   g_autoptr (AgsPlane) scaled = ags_plane_resize_nearest (context, part, view->width, view->height);
   g_autoptr (AgsPlane) labels = turn (context, view, scaled);
   AgsPlane *truth = ags_plane_new_channels (context, AGS_U8, labels->width, labels->height, 2);
   gboolean any_class = head < AGS_HEAD_FIRST_CLASS;
   guint8 first = any_class ? 1 : head - AGS_HEAD_FIRST_CLASS + 1;
-  guint8 last = any_class ? AGS_MAX_CLASSES : first, first_counted = !any_class;
+  guint8 last = any_class ? AGS_MAX_CLASSES : first,
+         first_counted = unknown ? AGS_UNLABELLED : !any_class;
 
   for (int y = 0, width = labels->width; y < labels->height; y++) {
     const guint8 *label = ags_plane_row (labels, y);
@@ -252,11 +278,12 @@ touches_edge (const AgsPlane *plane, Ellipse e)
 
 /* The middle of a box is taken for the object, and its rim may be either. */
 static void
-paint_box (AgsPlane *truth, Ellipse e, const AgsBox *box, int head)
+paint_box (AgsPlane *truth, const AgsView *view, const AgsBox *box, int head)
 {
+  Ellipse e = ellipse_in_view (view, box);
   gboolean whole = head != AGS_HEAD_CENTRE && head != AGS_HEAD_SIZE;
-  double inside = whole ? SURELY_INSIDE : CENTRE_INSIDE;
-  double outside = whole ? SURELY_OUTSIDE : CENTRE_OUTSIDE;
+  double inside = head == BOX_LABELS ? LABEL_INSIDE : whole ? SURELY_INSIDE : CENTRE_INSIDE;
+  double outside = head == BOX_LABELS ? LABEL_OUTSIDE : whole ? SURELY_OUTSIDE : CENTRE_OUTSIDE;
   int value = 255;
 
   /* Boxes are loose, so a sliver that the view leaves may not show the object at all. */
@@ -269,7 +296,7 @@ paint_box (AgsPlane *truth, Ellipse e, const AgsBox *box, int head)
   if (head == BOX_LABELS)
     value = box->label;
   else if (head == AGS_HEAD_SIZE)
-    value = lround (255 * ags_size_as_share (2 * MAX (e.x_radius, e.y_radius)));
+    value = lround (255 * ags_size_as_share (2 * MAX (e.x_radius, e.y_radius) / view->usual_size));
   else if (head >= AGS_HEAD_FIRST_CLASS && box->label != head - AGS_HEAD_FIRST_CLASS + 1)
     value = 0;
 
@@ -321,7 +348,7 @@ truth_from_boxes (AgsContext *context, const AgsView *view, int head)
     const AgsBox *box = &g_array_index (boxes, AgsBox, i);
 
     if (box->label != AGS_UNLABELLED)
-      paint_box (truth, ellipse_in_view (view, box), box, head);
+      paint_box (truth, view, box, head);
   }
   return truth;
 }
@@ -344,7 +371,7 @@ ags_example_labels (AgsContext *context, const AgsExample *example)
     return ags_plane_ref (example->labels);
 
   AgsPlane *rgb = example->rgb;
-  AgsView whole = { example, rgb, { 0, 0, rgb->width, rgb->height }, rgb->width, rgb->height };
+  AgsView whole = { example, rgb, { 0, 0, rgb->width, rgb->height }, 0, rgb->width, rgb->height };
   g_autoptr (AgsPlane) truth = truth_from_boxes (context, &whole, BOX_LABELS);
   AgsPlane *labels = ags_plane_new (context, AGS_U8, rgb->width, rgb->height);
 

@@ -1,9 +1,9 @@
 /* Which passes a cascade has, and their training, one after the other. */
 #include "learn/forest/pool.h"
 #include "learn/forest/views.h"
-#include "methods/forest/harvest.h"
+#include "methods/forest/samples.h"
 
-/* A pass, for one member. A plan ends with { 0 }. */
+/* A pass, with the trees of one member. A plan ends with { 0 }. */
 typedef struct {
   int level;
   int low, high; /* the log-odds beyond which a pixel is settled */
@@ -11,13 +11,12 @@ typedef struct {
   int n_trees[AGS_HEAD_FIRST_CLASS + 1]; /* per head; the last is for every class */
 } Step;
 
-/* Detail comes first: passes that begin with the wide view learn the pictures by heart. */
+/* The first pass takes the wide view, mostly from the network, for the others to read. */
 static const Step for_spots[] = {
-  { 1, -8, 8, 512, 400, { 140 } },
-  { 1, -5, 8, 512, 400, { 180 } },
-  { 3, -8, 8, 384, 400, { [AGS_HEAD_CENTRE] = 100 } },
-  { 1, -4, 8, 384, 400, { 180 } },
-  { 0, -3, 3, 128, 250, { 60 } },
+  { 3, -8, 8, 448, 500, { [AGS_HEAD_CENTRE] = 120 } },
+  { 1, -8, 8, 512, 500, { 160 } },
+  { 1, -4, 8, 448, 500, { 180 } },
+  { 0, -3, 3, 128, 300, { 60 } },
   { 0 },
 };
 
@@ -25,106 +24,103 @@ static const Step for_spots[] = {
 #define BODY_THICKNESS 16
 
 static const Step for_bodies[] = {
-  { 2, -8, 8, 512, 500, { 200 } },
-  { 3, -8, 8, 512, 500, { 120 } },
-  { 2, -6, 8, 512, 500, { 200 } },
-  { 1, -5, 6, 384, 400, { 200 } },
-  { 0, -3, 3, 128, 250, { 60 } },
+  { 3, -8, 8, 448, 600, { [AGS_HEAD_CENTRE] = 200 } },
+  { 2, -8, 8, 576, 600, { 240 } },
+  { 1, -5, 6, 512, 400, { 200 } },
+  { 0, -3, 3, 128, 300, { 60 } },
   { 0 },
 };
+
+#define OBJECT_LEVEL (-1) /* the one that suits the objects */
 
 static const Step for_objects[] = {
-  { 2, -8, 8, 768, 600, { 800 } },
-  { 2, -5, 8, 768, 600, { 800 } },
-  { 2, -4, 8, 768, 600, { 300, 600 } },
-  { 2, -3, 8, 512, 600, { 0, 400, 60 } },
+  { 2, -8, 8, 768, 500, { 400 } },
+  { OBJECT_LEVEL, -5, 8, 640, 500, { 300, 400 } },
+  { OBJECT_LEVEL, -4, 8, 512, 500, { 0, 400, 120 } },
   { 0 },
 };
 
-static const Step for_classes = { 1, -6, 8, 256, 200, { [AGS_HEAD_FIRST_CLASS] = 48 } };
+static const Step for_classes = { 1, -6, 8, 384, 200, { [AGS_HEAD_FIRST_CLASS] = 48 } };
+static const Step for_leaf = { 1, -8, 8, 384, 200, { [AGS_HEAD_LEAF] = 100 } };
 
-/* Every head keeps lessons for each view, so with many classes memory limits the views. */
+/* Every head keeps goals for each view, so with many classes memory limits the views. */
 #define MAX_HEAD_VIEWS 4000
 #define MANY_TREES 300 /* these can afford smaller steps */
 
-typedef struct {
-  const AgsTraining *training;
-  AgsCascade *cascade;
-  double working_size;
-  AgsChannel end_channel; /* of those that the passes so far have made */
-  int steps_done, n_steps;
-} Course;
+/* The steps suit this many members. A small set has more, which share as many trees, and needs
+ * fewer views. */
+#define USUAL_MEMBERS 2
 
 static void
-train_member (const Course *course, const Step *step, const AgsPass *pass, int member)
+grow_trees (const AgsTraining *training, AgsCascade *cascade, const Step *step)
 {
-  const AgsTraining *training = course->training;
-  int n_views =
-      ceil (MIN (step->n_views * training->effort, MAX_HEAD_VIEWS / (double) pass->heads->len));
-  g_autoptr (AgsHarvest) harvest =
-      ags_harvest_new (training, course->cascade, member, course->working_size, n_views);
+  const AgsPass *pass = cascade->passes->pdata[cascade->passes->len - 1];
+  double share = MIN ((double) USUAL_MEMBERS / cascade->n_members, 1);
+  int n_views = ceil (
+      MIN (step->n_views * training->effort * share, MAX_HEAD_VIEWS / (double) pass->heads->len));
+  g_autoptr (AgsPassSamples) samples =
+      ags_pass_samples_new (training, cascade, MAX (n_views, cascade->n_members));
 
   for (guint h = 0; h < pass->heads->len; h++) {
     const AgsHeadTrees *head = &g_array_index (pass->heads, AgsHeadTrees, h);
-    int n_trees = step->n_trees[MIN (head->head, AGS_HEAD_FIRST_CLASS)];
+    int n_trees = step->n_trees[MIN (head->head, AGS_HEAD_FIRST_CLASS)] * share;
     AgsBoosting boosting = { ags_training_count_trees (training, n_trees),
       n_trees < MANY_TREES ? 0.17 : 0.12, training->effort };
 
-    ags_boost (training->context, &harvest->samples, &harvest->lessons[h], boosting,
-        training->random, head->trees);
+    for (int member = 0; member < cascade->n_members; member++) {
+      g_autofree float *weights = ags_pass_samples_weights (samples, h, member);
+      AgsGoals goals = { samples->heads[h].values, samples->heads[h].priors, weights };
+
+      ags_boost (
+          training->context, &samples->features, &goals, boosting, training->random, head->trees);
+    }
   }
 }
 
 static void
-train_pass (Course *course, const Step *step)
+train_pass (const AgsTraining *training, AgsCascade *cascade, const Step *step)
 {
-  AgsCascade *cascade = course->cascade;
-  AgsPass *pass = ags_cascade_add_pass (cascade, step->level);
+  AgsPass *pass = ags_cascade_add_pass (
+      cascade, step->level == OBJECT_LEVEL ? cascade->objects.level : step->level);
 
   pass->low = AGS_SCORE_EVEN + step->low * AGS_SCORE_PER_LOGIT;
   pass->high = MIN (AGS_SCORE_EVEN + step->high * AGS_SCORE_PER_LOGIT, 255);
-  ags_pass_draw_features (pass, step->n_features, course->end_channel, course->training->random);
+  ags_pass_draw_features (
+      pass, step->n_features, &cascade->backbone, step->level == 0, training->random);
   for (int head = 0; head < cascade->n_heads; head++)
     if (step->n_trees[MIN (head, AGS_HEAD_FIRST_CLASS)])
       ags_pass_add_head (pass, head);
-  for (int member = 0; member < cascade->n_members; member++) {
-    train_member (course, step, pass, member);
-    ags_context_trim (course->training->context);
-    ags_training_progress (course->training,
-        (course->steps_done + (member + 1.0) / cascade->n_members) / course->n_steps);
-  }
+  grow_trees (training, cascade, step);
   ags_pass_prune (pass);
-  course->end_channel = MAX (
-      course->end_channel, step->n_trees[AGS_HEAD_CENTRE] ? AGS_N_CHANNELS : AGS_CHANNEL_CENTRE);
-  course->steps_done++;
 }
 
-AgsCascade *
-ags_cascade_train (const AgsTraining *given, double working_size, double thickness)
+void
+ags_cascade_train (const AgsTraining *given, AgsCascade *cascade, double thickness)
 {
-  g_autofree AgsExample *examples = g_new (AgsExample, given->n_examples);
+  g_autoptr (GArray) examples = g_array_new (FALSE, FALSE, sizeof (AgsExample));
+  g_autoptr (GArray) steps = g_array_new (FALSE, FALSE, sizeof (Step));
   AgsTraining training = *given;
-  Course course = { &training,
-    ags_cascade_new (ags_count_heads (given->n_classes), given->n_members), working_size,
-    AGS_CHANNEL_SCORE, .n_steps = given->n_classes > 1 };
   const Step *plan = thickness < BODY_THICKNESS ? for_spots : for_bodies;
 
-  if (given->examples[0].boxes)
-    plan = for_objects;
-  for (const Step *step = plan; step->n_views; step++)
-    course.n_steps++;
-  for (int i = 0; i < given->n_examples; i++)
-    examples[i] = ags_example_for_views (given->context, &given->examples[i], working_size);
-  training.examples = examples;
-
-  for (const Step *step = plan; step->n_views; step++)
-    train_pass (&course, step);
+  for (const Step *step = given->examples[0].boxes ? for_objects : plan; step->n_views; step++)
+    g_array_append_vals (steps, step, 1);
   if (given->n_classes > 1)
-    train_pass (&course, &for_classes);
+    g_array_append_vals (steps, &for_classes, 1);
+  if (ags_cascade_has_leaf (cascade))
+    g_array_append_vals (steps, &for_leaf, 1);
 
+  g_array_set_clear_func (examples, (GDestroyNotify) ags_example_for_views_clear);
   for (int i = 0; i < given->n_examples; i++) {
-    ags_plane_unref (examples[i].rgb);
-    g_clear_pointer (&examples[i].labels, ags_plane_unref);
+    AgsExample example =
+        ags_example_for_views (given->context, &given->examples[i], given->working_size);
+
+    g_array_append_val (examples, example);
   }
-  return course.cascade;
+  training.examples = (AgsExample *) examples->data;
+
+  for (guint i = 0; i < steps->len; i++) {
+    train_pass (&training, cascade, &g_array_index (steps, Step, i));
+    ags_context_trim (training.context);
+    ags_training_progress (&training, (i + 1.0) / steps->len);
+  }
 }

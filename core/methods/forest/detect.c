@@ -27,6 +27,7 @@ enum {
 
 typedef struct {
   const AgsQuery *query;
+  AgsObjectScale scale;
   double threshold;
   GArray *objects; /* in the frame's pixels */
   AgsPlane *scores[N_LAYERS];
@@ -36,12 +37,12 @@ typedef struct {
 
 /* Whether two smaller objects have surely been found within @object. */
 static gboolean
-is_cluster (const Search *search, const AgsObject *object)
+is_cluster (const Search *search, const AgsPeak *object)
 {
   int members = 0;
 
   for (guint i = 0; i < search->objects->len; i++) {
-    const AgsObject *other = &g_array_index (search->objects, AgsObject, i);
+    const AgsPeak *other = &g_array_index (search->objects, AgsPeak, i);
 
     members += other->confidence >= SURE && other->size < MEMBER_SIZE * object->size &&
         hypot (other->x - object->x, other->y - object->y) < object->size / 2;
@@ -55,14 +56,14 @@ search_layer (Search *search, int layer, double scale)
 {
   const AgsQuery *query = search->query;
   g_autoptr (AgsMaps) maps = ags_forest_run_cascade (query, scale);
-  g_autoptr (GArray) found =
-      ags_find_objects (maps, query->forest->n_classes, MIN (search->threshold, FAINT));
+  g_autoptr (GArray) found = ags_find_objects (
+      maps, search->scale, query->forest->n_classes, MIN (search->threshold, FAINT));
   const AgsPlane *picture = ags_maps_get (maps, 0, AGS_CHANNEL_LIGHTNESS, 0);
 
   for (guint i = 0; i < found->len; i++) {
-    AgsObject object = g_array_index (found, AgsObject, i);
+    AgsPeak object = g_array_index (found, AgsPeak, i);
 
-    if (layer > FIRST_GUESS && object.size < LEFT_TO_FINER_LAYER * AGS_USUAL_SIZE)
+    if (layer > FIRST_GUESS && object.size < LEFT_TO_FINER_LAYER * search->scale.usual_size)
       continue;
     object.x *= (double) query->frame->width / picture->width;
     object.y *= (double) query->frame->height / picture->height;
@@ -77,13 +78,13 @@ search_layer (Search *search, int layer, double scale)
   if (found->len || layer == FIRST_GUESS)
     search->scores[layer] =
         ags_plane_ref (ags_maps_get (maps, 0, AGS_CHANNEL_GUIDED, 2 * query->params.smooth));
-  return ags_typical_size (found);
+  return ags_typical_size (found, search->scale);
 }
 
 static void
 keep_likely_objects (const Search *search)
 {
-  AgsObject *objects = (AgsObject *) search->objects->data;
+  AgsPeak *objects = (AgsPeak *) search->objects->data;
   int best = FIRST_GUESS, cut = ags_score_from_probability (search->threshold), kept = 0;
 
   for (int layer = 0; layer < N_LAYERS; layer++)
@@ -114,7 +115,7 @@ search_layers (Search *search, double scale)
     search_layer (search, ENLARGED, closer);
   for (int layer = FIRST_GUESS + 1; layer < N_LAYERS; layer++) {
     scale /= 2;
-    if (shorter * scale >= AGS_USUAL_SIZE)
+    if (shorter * scale >= search->scale.usual_size)
       search_layer (search, layer, scale);
   }
   keep_likely_objects (search);
@@ -130,7 +131,7 @@ paint_classes (AgsContext *context, const AgsPlane *instances, const GArray *obj
     guint8 *label = ags_plane_row (classes, y);
 
     for (int x = 0; x < classes->width; x++)
-      label[x] = instance[x] ? g_array_index (objects, AgsObject, instance[x] - 1).label : 0;
+      label[x] = instance[x] ? g_array_index (objects, AgsPeak, instance[x] - 1).label : 0;
   }
   return classes;
 }
@@ -139,7 +140,8 @@ AgsPrediction
 ags_forest_detect (const AgsQuery *query, double scale, double threshold)
 {
   AgsContext *context = query->context;
-  Search search = { query, threshold, g_array_new (FALSE, FALSE, sizeof (AgsObject)) };
+  Search search = { query, query->forest->cascade->objects, threshold,
+    g_array_new (FALSE, FALSE, sizeof (AgsPeak)) };
 
   search_layers (&search, scale);
 
@@ -151,7 +153,7 @@ ags_forest_detect (const AgsQuery *query, double scale, double threshold)
     AGS_SCORE_EVEN, .objects = search.objects };
 
   for (guint i = 0; i < search.objects->len; i++) {
-    AgsObject *object = &g_array_index (search.objects, AgsObject, i);
+    AgsPeak *object = &g_array_index (search.objects, AgsPeak, i);
     int layer = object->layer;
 
     object->x *= (double) width / query->frame->width;

@@ -9,6 +9,14 @@
 #define AGS_MAX_WORKING_SIZE 4096
 #define AGS_MAX_ENLARGEMENT 2.0
 
+/* Stored in models. */
+typedef enum {
+  AGS_DEFAULTS_NONE,
+  AGS_DEFAULTS_LESION,
+  AGS_DEFAULTS_PEST,
+  AGS_DEFAULTS_FRUIT,
+} AgsDefaults;
+
 typedef struct {
   AgsCascade *cascade; /* one of these two is NULL */
   AgsBagging *bagging;
@@ -18,9 +26,13 @@ typedef struct {
    * is 0 for their own. */
   double working_size, trained_size;
   double thresholds[2]; /* probabilities: without smoothing, and with it */
+  AgsDefaults defaults; /* what did as well as the trees in training */
 } AgsForest;
 
 void ags_forest_free (AgsForest *forest);
+
+/* Adds to the job's analysis what the method finds with @network. */
+void ags_forest_run_defaults (const AgsJob *job, const AgsModel *network, AgsDefaults defaults);
 
 /* In format.c. */
 GVariant *ags_forest_to_variant (const AgsForest *forest);
@@ -31,8 +43,9 @@ typedef struct {
   int cut;
   AgsPlane *probability;
   AgsPlane *classes; /* U8 labels, from 1; NULL if there is only one class */
+  AgsPlane *leaf; /* a score; NULL unless the forest has learnt the leaf */
   AgsPlane *instances; /* NULL unless the forest finds objects */
-  GArray *objects; /* likewise; of AgsObject, in the planes' pixels */
+  GArray *objects; /* likewise; of AgsPeak, in the planes' pixels */
 } AgsPrediction;
 
 /* @frame is the view of an area of a frame of @full_width × @full_height. */

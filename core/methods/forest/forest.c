@@ -30,13 +30,39 @@ make_mask (AgsContext *context, const AgsPrediction *prediction, int width, int 
   return ags_plane_minimum (context, targets, classes);
 }
 
+static AgsPrediction
+predict (const AgsJob *job)
+{
+  return ags_forest_predict (
+      &(AgsQuery){ job->context, job->model->compiled, job->frame, job->analysis->frame_width,
+          job->analysis->frame_height, *(const AgsForestParams *) job->params, AGS_ALL_MEMBERS });
+}
+
 static void
-classify_pixels (const AgsJob *job)
+add_leaf (const AgsJob *job, const AgsPlane *score)
+{
+  g_autoptr (AgsPlane) enlarged =
+      ags_plane_resize (job->context, score, job->frame->width, job->frame->height);
+
+  ags_analysis_take_plane (
+      job->analysis, AGS_PLANE_LEAF, ags_plane_threshold (job->context, enlarged, AGS_SCORE_EVEN));
+}
+
+/* Models from before the backbone keep their results. */
+static gboolean
+finds_only_leaves (const AgsModel *model)
+{
+  const AgsForest *forest = model->compiled;
+
+  return model->n_classes == 1 && g_str_equal (model->classes[0], AGS_LEAF_CLASS) &&
+      !forest->finds_objects && forest->cascade && forest->cascade->backbone.network;
+}
+
+static void
+run_trees (const AgsJob *job)
 {
   AgsAnalysis *analysis = job->analysis;
-  g_auto (AgsPrediction) prediction = ags_forest_predict (
-      &(AgsQuery){ job->context, job->model->compiled, job->frame, analysis->frame_width,
-          analysis->frame_height, *(const AgsForestParams *) job->params, AGS_ALL_MEMBERS });
+  g_auto (AgsPrediction) prediction = predict (job);
 
   ags_analysis_take_mask (analysis,
       make_mask (job->context, &prediction, job->frame->width, job->frame->height),
@@ -44,6 +70,33 @@ classify_pixels (const AgsJob *job)
   ags_analysis_take_plane (
       analysis, AGS_PLANE_PROBABILITY, g_steal_pointer (&prediction.probability));
   ags_analysis_take_plane (analysis, AGS_PLANE_INSTANCES, g_steal_pointer (&prediction.instances));
+  if (prediction.leaf)
+    add_leaf (job, prediction.leaf);
+  else if (finds_only_leaves (job->model))
+    ags_analysis_take_plane (
+        analysis, AGS_PLANE_LEAF, ags_plane_ref (analysis->planes[AGS_PLANE_MASK]));
+}
+
+/* The parameters are the trees', so whoever sets one gets those. */
+static void
+run_best (const AgsJob *job)
+{
+  const AgsForest *forest = job->model->compiled;
+  const AgsForestParams *params = job->params;
+
+  if (!forest->defaults || params->analysis_size >= 0 || params->threshold >= 0 ||
+      !params->smooth) {
+    run_trees (job);
+    return;
+  }
+
+  ags_forest_run_defaults (job, forest->cascade->backbone.network, forest->defaults);
+  job->analysis->classes[0] = g_intern_string (job->model->classes[0]);
+  if (ags_cascade_has_leaf (forest->cascade)) {
+    g_auto (AgsPrediction) prediction = predict (job);
+
+    add_leaf (job, prediction.leaf);
+  }
 }
 
 const AgsStage ags_pixel_rf_stage = {
@@ -55,7 +108,7 @@ const AgsStage ags_pixel_rf_stage = {
   .params = forest_params,
   .params_size = sizeof (AgsForestParams),
   .model_kind = &ags_forest_kind,
-  .run = classify_pixels,
+  .run = run_best,
 };
 
 const AgsStage ags_greenapple_rf_stage = {
@@ -68,5 +121,5 @@ const AgsStage ags_greenapple_rf_stage = {
   .params_size = sizeof (AgsForestParams),
   .model_kind = &ags_forest_kind,
   .bundled_model = "green-apple.model",
-  .run = classify_pixels,
+  .run = run_trees,
 };

@@ -4,21 +4,29 @@
 
 #include <string.h>
 
-#define CASCADE_RECIPE "context-1"
+#define NETWORK_RECIPE "network-1"
+#define CASCADE_RECIPE "context-1" /* without a backbone; no longer written */
 #define BAGGING_RECIPE "published-1"
 
 /* Recipe, whether it finds objects, working and trained size, the two thresholds, the trees. */
 #define PAYLOAD_TYPE "(sbddddv)"
 /* Members, and passes: level, low, high, features, and heads with their trees. */
 #define CASCADE_TYPE "(ya(yyyaya(qay)))"
+/* The network's file, its level, the priors of target and leaf, the defaults, the level and usual
+ * size of objects, and the cascade. */
+#define NETWORK_TYPE "(ayyyyyyd" CASCADE_TYPE ")"
 /* Edges, and the nodes of each tree. */
 #define BAGGING_TYPE "(ayaay)"
 
 enum {
   MAX_PASSES = 64,
+  MAX_OBJECT_LEVEL = 2,
 };
 
+static const AgsObjectScale cascade_recipe_objects = { 2, 56 };
+
 G_STATIC_ASSERT (sizeof (AgsFeature) == 10 && sizeof (AgsTree) == 82 && sizeof (AgsNode) == 4);
+G_STATIC_ASSERT (AGS_N_CHANNELS <= 256);
 
 static GVariant *
 pack (gconstpointer data, gsize size)
@@ -67,19 +75,21 @@ write_cascade (const AgsCascade *cascade)
 }
 
 static gboolean
-probe_is_sound (AgsProbe probe, int n_channels)
+probe_is_sound (const AgsCascade *cascade, AgsProbe probe, int n_channels)
 {
-  return probe.channel + n_channels <= AGS_N_CHANNELS && probe.blur < AGS_N_BLURS &&
-      ABS (probe.dx) <= AGS_MAP_BORDER && ABS (probe.dy) <= AGS_MAP_BORDER;
+  return probe.channel + n_channels <=
+      AGS_CHANNEL_NETWORK + ags_backbone_count_maps (&cascade->backbone) &&
+      probe.blur < AGS_N_BLURS && ABS (probe.dx) <= AGS_MAP_BORDER &&
+      ABS (probe.dy) <= AGS_MAP_BORDER;
 }
 
 static gboolean
-feature_is_sound (const AgsFeature *feature)
+feature_is_sound (const AgsCascade *cascade, const AgsFeature *feature)
 {
   return feature->shape < AGS_N_SHAPES &&
       probe_is_sound (
-          feature->probe, feature->shape >= AGS_SHAPE_ROUNDNESS ? AGS_N_DIRECTIONS : 1) &&
-      probe_is_sound (feature->subtracted, 1);
+          cascade, feature->probe, feature->shape >= AGS_SHAPE_ROUNDNESS ? AGS_N_DIRECTIONS : 1) &&
+      probe_is_sound (cascade, feature->subtracted, 1);
 }
 
 static gboolean
@@ -120,7 +130,7 @@ read_pass (AgsCascade *cascade, GVariant *variant)
   pass->low = low;
   pass->high = high;
   for (guint f = 0; sound && f < pass->features->len; f++)
-    sound = feature_is_sound (&g_array_index (pass->features, AgsFeature, f));
+    sound = feature_is_sound (cascade, &g_array_index (pass->features, AgsFeature, f));
   for (gsize h = 0; sound && h < g_variant_n_children (heads); h++) {
     g_autoptr (GVariant) head = g_variant_get_child_value (heads, h);
 
@@ -130,7 +140,7 @@ read_pass (AgsCascade *cascade, GVariant *variant)
 }
 
 static gboolean
-read_cascade (AgsForest *forest, GVariant *variant)
+read_cascade (AgsForest *forest, GVariant *variant, AgsBackbone backbone, AgsObjectScale objects)
 {
   g_autoptr (GVariant) passes = NULL;
   guint8 n_members;
@@ -139,6 +149,10 @@ read_cascade (AgsForest *forest, GVariant *variant)
     return FALSE;
   g_variant_get (variant, "(y@*)", &n_members, &passes);
   forest->cascade = ags_cascade_new (ags_count_heads (forest->n_classes), n_members);
+  forest->cascade->backbone = backbone;
+  forest->cascade->objects = objects;
+  if (backbone.network)
+    ags_model_ref (backbone.network);
 
   gsize n_passes = g_variant_n_children (passes);
   gboolean sound = n_members > 0 && n_passes > 0 && n_passes <= MAX_PASSES;
@@ -149,6 +163,70 @@ read_cascade (AgsForest *forest, GVariant *variant)
     sound = read_pass (forest->cascade, pass);
   }
   return sound && forest->working_size >= 1;
+}
+
+/* False for NAN. */
+static gboolean
+within (double value, double low, double high)
+{
+  return value >= low && value <= high;
+}
+
+static gboolean
+read_bare_cascade (AgsForest *forest, GVariant *variant)
+{
+  return read_cascade (
+      forest, variant, (AgsBackbone){ NULL, 0, AGS_NO_MAP, AGS_NO_MAP }, cascade_recipe_objects);
+}
+
+static GVariant *
+write_network_cascade (const AgsForest *forest)
+{
+  const AgsCascade *cascade = forest->cascade;
+  AgsBackbone backbone = cascade->backbone;
+
+  return g_variant_new ("(@ayyyyyyd@*)",
+      g_variant_new_from_bytes (G_VARIANT_TYPE_BYTESTRING, backbone.network->bytes, TRUE),
+      backbone.level, backbone.target_prior, backbone.leaf_prior, forest->defaults,
+      cascade->objects.level, cascade->objects.usual_size, write_cascade (cascade));
+}
+
+static gboolean
+prior_is_sound (const AgsForest *forest, int map)
+{
+  return map == AGS_NO_MAP || (map <= AGS_MAP_PEST && !forest->finds_objects);
+}
+
+static gboolean
+defaults_are_sound (const AgsForest *forest, int defaults)
+{
+  return defaults == AGS_DEFAULTS_NONE ||
+      (forest->n_classes == 1 &&
+          (forest->finds_objects ? defaults == AGS_DEFAULTS_FRUIT : defaults <= AGS_DEFAULTS_PEST));
+}
+
+static gboolean
+read_network_cascade (AgsForest *forest, GVariant *variant)
+{
+  g_autoptr (GVariant) file = NULL, cascade = NULL;
+  guint8 level, target_prior, leaf_prior, defaults, object_level;
+  double usual_size;
+
+  if (!g_variant_is_of_type (variant, G_VARIANT_TYPE (NETWORK_TYPE)))
+    return FALSE;
+  g_variant_get (variant, "(@ayyyyyyd@*)", &file, &level, &target_prior, &leaf_prior, &defaults,
+      &object_level, &usual_size, &cascade);
+  forest->defaults = defaults;
+
+  g_autoptr (GBytes) bytes = g_variant_get_data_as_bytes (file);
+  g_autoptr (AgsModel) network = ags_model_from_bytes (
+      forest->finds_objects ? &ags_fruit_backbone_kind : &ags_lesion_backbone_kind, bytes, NULL);
+
+  return network && level <= AGS_MAX_BACKBONE_LEVEL && prior_is_sound (forest, target_prior) &&
+      prior_is_sound (forest, leaf_prior) && defaults_are_sound (forest, defaults) &&
+      object_level <= MAX_OBJECT_LEVEL && (!forest->finds_objects || within (usual_size, 4, 256)) &&
+      read_cascade (forest, cascade, (AgsBackbone){ network, level, target_prior, leaf_prior },
+          (AgsObjectScale){ object_level, usual_size });
 }
 
 static GVariant *
@@ -208,10 +286,10 @@ read_bagging (AgsForest *forest, GVariant *variant)
 GVariant *
 ags_forest_to_variant (const AgsForest *forest)
 {
-  return g_variant_new (PAYLOAD_TYPE, forest->cascade ? CASCADE_RECIPE : BAGGING_RECIPE,
+  return g_variant_new (PAYLOAD_TYPE, forest->cascade ? NETWORK_RECIPE : BAGGING_RECIPE,
       forest->finds_objects, forest->working_size, forest->trained_size, forest->thresholds[0],
       forest->thresholds[1],
-      forest->cascade ? write_cascade (forest->cascade) : write_bagging (forest->bagging));
+      forest->cascade ? write_network_cascade (forest) : write_bagging (forest->bagging));
 }
 
 void
@@ -220,13 +298,6 @@ ags_forest_free (AgsForest *forest)
   g_clear_pointer (&forest->cascade, ags_cascade_free);
   g_clear_pointer (&forest->bagging, ags_bagging_free);
   g_free (forest);
-}
-
-/* False for NAN. */
-static gboolean
-within (double value, double low, double high)
-{
-  return value >= low && value <= high;
 }
 
 static gpointer
@@ -242,9 +313,13 @@ compile (const AgsModel *model, GError **error)
         &forest->working_size, &forest->trained_size, &forest->thresholds[0],
         &forest->thresholds[1], &trees);
 
-    gboolean is_cascade = g_str_equal (recipe, CASCADE_RECIPE);
+    gboolean (*read) (AgsForest *, GVariant *) = g_str_equal (recipe, NETWORK_RECIPE)
+        ? read_network_cascade
+        : g_str_equal (recipe, CASCADE_RECIPE) ? read_bare_cascade
+        : g_str_equal (recipe, BAGGING_RECIPE) ? read_bagging
+                                               : NULL;
 
-    if (!is_cascade && !g_str_equal (recipe, BAGGING_RECIPE)) {
+    if (!read) {
       g_set_error (error, AGS_ERROR, AGS_ERROR_BAD_MODEL,
           "the forest has the recipe \"%s\", which this agriseg does not know: upgrade agriseg",
           recipe);
@@ -253,7 +328,7 @@ compile (const AgsModel *model, GError **error)
     if (within (forest->working_size, 0, AGS_MAX_WORKING_SIZE) &&
         within (forest->trained_size, 1, AGS_MAX_FRAME_SIDE) &&
         within (forest->thresholds[0], 0, 1) && within (forest->thresholds[1], 0, 1) &&
-        (is_cascade ? read_cascade : read_bagging) (forest, trees))
+        read (forest, trees))
       return g_steal_pointer (&forest);
   }
   g_set_error (error, AGS_ERROR, AGS_ERROR_BAD_MODEL, "the forest in the model is malformed");

@@ -79,7 +79,7 @@ ags_forest_run_cascade (const AgsQuery *query, double scale)
 {
   const AgsCascade *cascade = query->forest->cascade;
   g_autoptr (AgsPlane) rgb = picture_at (query, scale);
-  AgsMaps *maps = ags_maps_new (query->context, rgb, cascade->n_heads);
+  AgsMaps *maps = ags_maps_new (query->context, rgb, cascade->n_heads, &cascade->backbone);
 
   ags_cascade_run (query->context, cascade, 0, cascade->passes->len, query->member, maps);
   return maps;
@@ -121,6 +121,8 @@ predict_by_cascade (const AgsQuery *query)
   prediction.evidence = ags_plane_ref (score);
   if (forest->n_classes > 1)
     prediction.classes = likeliest_classes (context, maps, forest->n_classes);
+  if (ags_cascade_has_leaf (forest->cascade))
+    prediction.leaf = ags_plane_ref (ags_maps_score (maps, 0, AGS_HEAD_LEAF));
   return prediction;
 }
 
@@ -138,6 +140,7 @@ ags_prediction_clear (AgsPrediction *prediction)
   g_clear_pointer (&prediction->evidence, ags_plane_unref);
   g_clear_pointer (&prediction->probability, ags_plane_unref);
   g_clear_pointer (&prediction->classes, ags_plane_unref);
+  g_clear_pointer (&prediction->leaf, ags_plane_unref);
   g_clear_pointer (&prediction->instances, ags_plane_unref);
   g_clear_pointer (&prediction->objects, g_array_unref);
 }

@@ -41,7 +41,7 @@ class_name_new (const char *name)
   g_autofree char *valid = g_utf8_make_valid (name, -1);
 
   return g_utf8_normalize (
-      g_ascii_strcasecmp (valid, LEAF_CLASS) ? valid : LEAF_CLASS, -1, G_NORMALIZE_NFC);
+      g_ascii_strcasecmp (valid, AGS_LEAF_CLASS) ? valid : AGS_LEAF_CLASS, -1, G_NORMALIZE_NFC);
 }
 
 static void

@@ -140,7 +140,7 @@ label_set_open (const LabelOptions *options, GError **error)
   if (!find_classes (set, options, error))
     return NULL;
   for (int i = 0; i < set->n_classes && set->n_classes > 1 && !set->only_boxes; i++)
-    if (g_str_equal (set->classes[i], LEAF_CLASS))
+    if (g_str_equal (set->classes[i], AGS_LEAF_CLASS))
       set->leaf_label = i + 1;
   return g_steal_pointer (&set);
 }

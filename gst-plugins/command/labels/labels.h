@@ -10,9 +10,6 @@
 #define LABEL_BACKGROUND 0
 #define LABEL_UNLABELLED AGS_UNLABELLED
 
-/* The class that the others lie on. */
-#define LEAF_CLASS "leaf"
-
 /* Which pictures to take from an export that has several splits. */
 typedef enum {
   LABELS_ALL,
@@ -67,7 +64,7 @@ typedef struct {
   GPtrArray *paths; /* of the pictures that have labels, sorted */
   GStrv classes; /* valid UTF-8; label i is classes[i - 1]; each occurs in the set */
   int n_classes; /* 0 if every picture is empty */
-  int leaf_label; /* of LEAF_CLASS; 0 if it is absent or alone, and with --boxes */
+  int leaf_label; /* of AGS_LEAF_CLASS; 0 if it is absent or alone, and with --boxes */
   gboolean named; /* FALSE if the names are made up: "target", or "class-1", ... */
   gboolean only_boxes; /* opened with --boxes */
   struct LabelSource *source;

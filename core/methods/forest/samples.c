@@ -1,7 +1,9 @@
-#include "methods/forest/harvest.h"
+#include "methods/forest/samples.h"
 
 #include "learn/forest/cascade-kernels.h"
 #include "learn/forest/views.h"
+
+#include <string.h>
 
 enum {
   SAMPLES_PER_VIEW = 6 * AGS_BLOCK,
@@ -11,10 +13,9 @@ typedef struct {
   const AgsTraining *training;
   const AgsCascade *cascade;
   const AgsPass *pass;
-  double working_size;
   guint32 seed;
   GArray *order; /* of the examples */
-  AgsHarvest *harvest;
+  AgsPassSamples *samples;
 } Job;
 
 typedef struct {
@@ -28,7 +29,7 @@ head_of (const AgsPass *pass, int index)
   return g_array_index (pass->heads, AgsHeadTrees, index).head;
 }
 
-/* Adds how much each pixel has to teach a head: most where its score is wrong or unsure, and
+/* Adds how useful each pixel is to a head: most where its score is wrong or unsure, and
  * nothing where it is settled or unlabelled. Returns the sum of what was added. */
 static guint64
 rate_pixels (AgsContext *context, const Job *job, const AgsView *view, AgsMaps *maps, int head,
@@ -39,8 +40,12 @@ rate_pixels (AgsContext *context, const Job *job, const AgsView *view, AgsMaps *
   g_autoptr (AgsPlane) truth = ags_view_truth (context, view, pass->level, head);
   g_autoptr (AgsPlane) belief =
       ags_score_to_probability (context, ags_maps_score (maps, pass->level, head));
-  /* Before the first pass, the best guess is that targets are rare; of classes there is none. */
-  guint8 trust = job->cascade->passes->len > 1 ? 255 : 0, low = pass->low, high = pass->high;
+  /* Without a prior or a pass, the best guess is that targets are rare; of classes there is none.
+   */
+  guint8 trust = job->cascade->passes->len > 1 || job->cascade->backbone.target_prior != AGS_NO_MAP
+      ? 255
+      : 0,
+         low = pass->low, high = pass->high;
   guint16 least = trust ? 3 : 16, guessed = head < AGS_HEAD_FIRST_CLASS ? G_MAXUINT16 : 0;
   guint64 total = 0;
 
@@ -95,7 +100,7 @@ choose_pixels (AgsContext *context, const Job *job, const AgsView *view, AgsMaps
       ags_plane_new_zeroed (context, AGS_U16, shape->width, shape->height);
   guint64 total = 0;
 
-  for (int h = 0; h < job->harvest->n_lessons; h++)
+  for (int h = 0; h < job->samples->n_heads; h++)
     if (h == 0 || head_of (job->pass, h) == AGS_HEAD_CENTRE)
       total += rate_pixels (context, job, view, maps, head_of (job->pass, h), ratings);
   return pick_pixels (ratings, total, random, picks);
@@ -105,21 +110,21 @@ static void
 copy_features (
     AgsContext *context, const Job *job, AgsMaps *maps, const Pick *picks, int n_picks, gsize first)
 {
-  const AgsBlocks *samples = &job->harvest->samples;
-  gsize n_features = samples->n_features;
-  ags_autofree AgsBoundFeature *features = ags_pass_bind (context, job->pass, maps);
+  const AgsBlocks *features = &job->samples->features;
+  gsize n_features = features->n_features;
+  ags_autofree AgsBoundFeature *bound = ags_pass_bind (context, job->pass, maps);
   ags_autofree guint8 *block = ags_alloc (context, n_features * AGS_BLOCK);
   ptrdiff_t stride = ags_maps_score (maps, job->pass->level, AGS_HEAD_TARGET)->stride, filled = -1;
 
   for (int i = 0; i < n_picks; i++) {
     ptrdiff_t offset = picks[i].y * stride + picks[i].x / AGS_BLOCK * AGS_BLOCK;
     gsize lane = (first + i) % AGS_BLOCK;
-    guint8 *to = samples->blocks + (first + i - lane) * n_features + lane;
+    guint8 *to = features->blocks + (first + i - lane) * n_features + lane;
     const guint8 *from = block + picks[i].x % AGS_BLOCK;
 
     if (offset != filled)
-      AGS_CALL (ags_block_fill, block, features, n_features,
-          (ptrdiff_t[]){ offset, offset + AGS_RUN }, 1);
+      AGS_CALL (
+          ags_block_fill, block, bound, n_features, (ptrdiff_t[]){ offset, offset + AGS_RUN }, 1);
     filled = offset;
     for (gsize f = 0; f < n_features; f++)
       to[f * AGS_BLOCK] = from[f * AGS_BLOCK];
@@ -135,88 +140,104 @@ picture_weight (const AgsExample *example)
 }
 
 static void
-harvest_view (AgsContext *context, const Job *job, int index)
+sample_view (AgsContext *context, const Job *job, int index)
 {
   const AgsTraining *training = job->training;
   int chosen = g_array_index (job->order, int, index % job->order->len), level = job->pass->level;
   const AgsExample *example = &training->examples[chosen];
   g_autoptr (GRand) random = g_rand_new_with_seed (job->seed + index);
-  g_auto (AgsView) view = ags_view_draw (context, example, job->working_size, random);
-  g_autoptr (AgsMaps) maps = ags_maps_new (context, view.rgb, job->cascade->n_heads);
+  g_auto (AgsView) view = ags_view_draw (
+      context, example, training->working_size, job->cascade->objects.usual_size, random);
+  g_autoptr (AgsMaps) maps =
+      ags_maps_new (context, view.rgb, job->cascade->n_heads, &job->cascade->backbone);
   gsize first = (gsize) index * SAMPLES_PER_VIEW;
   Pick picks[SAMPLES_PER_VIEW];
 
+  job->samples->held_out_of[index] = training->held_out_of[chosen];
   ags_cascade_run (
       context, job->cascade, 0, job->cascade->passes->len - 1, training->held_out_of[chosen], maps);
 
   int n_picks = choose_pixels (context, job, &view, maps, random, picks);
 
-  for (int h = 0; h < job->harvest->n_lessons; h++) {
+  for (int h = 0; h < job->samples->n_heads; h++) {
     g_autoptr (AgsPlane) truth = ags_view_truth (context, &view, level, head_of (job->pass, h));
     const AgsPlane *prior = ags_maps_score (maps, level, head_of (job->pass, h));
-    const AgsLesson *lesson = &job->harvest->lessons[h];
+    const AgsGoals *goals = &job->samples->heads[h];
     float scale = picture_weight (example) / 255;
 
     for (int i = 0; i < n_picks; i++) {
       const guint8 *at = (const guint8 *) ags_plane_row (truth, picks[i].y) + picks[i].x;
       int weight = at[AGS_TRUTH_WEIGHT * truth->stride];
 
-      lesson->goals[first + i] = MIN (255 * at[AGS_TRUTH_GOAL] / MAX (weight, 1), 255);
-      lesson->weights[first + i] = weight * scale * picks[i].inverse_chance;
-      lesson->priors[first + i] = prior->data[picks[i].y * prior->stride + picks[i].x];
+      goals->values[first + i] = MIN (255 * at[AGS_TRUTH_GOAL] / MAX (weight, 1), 255);
+      goals->weights[first + i] = weight * scale * picks[i].inverse_chance;
+      goals->priors[first + i] = prior->data[picks[i].y * prior->stride + picks[i].x];
     }
   }
   copy_features (context, job, maps, picks, n_picks, first);
 }
 
 static void
-harvest_views (gpointer data, int begin, int end)
+sample_views (gpointer data, int begin, int end)
 {
   g_autoptr (AgsContext) context = ags_context_new (1);
 
   for (int index = begin; index < end; index++) {
-    harvest_view (context, data, index);
+    sample_view (context, data, index);
     ags_context_trim (context);
   }
 }
 
-AgsHarvest *
-ags_harvest_new (const AgsTraining *training, const AgsCascade *cascade, int member,
-    double working_size, int n_views)
+AgsPassSamples *
+ags_pass_samples_new (const AgsTraining *training, const AgsCascade *cascade, int n_views)
 {
   const AgsPass *pass = cascade->passes->pdata[cascade->passes->len - 1];
-  AgsHarvest *harvest = g_new (AgsHarvest, 1);
+  AgsPassSamples *samples = g_new (AgsPassSamples, 1);
   gsize n = (gsize) n_views * SAMPLES_PER_VIEW;
   g_autoptr (GArray) order = g_array_new (FALSE, FALSE, sizeof (int));
 
   for (int i = 0; i < training->n_examples; i++)
-    if (training->held_out_of[i] != member)
+    if (cascade->n_members > 1 || training->held_out_of[i] < 0)
       g_array_insert_val (order, g_rand_int_range (training->random, 0, order->len + 1), i);
 
-  harvest->samples = (AgsBlocks){ pass->features->len, n / AGS_BLOCK,
+  samples->features = (AgsBlocks){ pass->features->len, n / AGS_BLOCK,
     ags_alloc0 (training->context, n * pass->features->len) };
-  harvest->n_lessons = pass->heads->len;
-  harvest->lessons = g_new (AgsLesson, harvest->n_lessons);
-  for (int h = 0; h < harvest->n_lessons; h++)
-    harvest->lessons[h] = (AgsLesson){ g_malloc0 (n), g_malloc0 (n), g_new0 (float, n) };
+  samples->n_views = n_views;
+  samples->held_out_of = g_new (int, n_views);
+  samples->n_heads = pass->heads->len;
+  samples->heads = g_new (AgsGoals, samples->n_heads);
+  for (int h = 0; h < samples->n_heads; h++)
+    samples->heads[h] = (AgsGoals){ g_malloc0 (n), g_malloc0 (n), g_new0 (float, n) };
 
   /* Views have their own seeds and their own samples, so any division among threads will do. */
   ags_parallel_for (training->context, n_views,
-      n_views / ags_context_get_threads (training->context) + 1, harvest_views,
-      &(Job){
-          training, cascade, pass, working_size, g_rand_int (training->random), order, harvest });
-  return harvest;
+      n_views / ags_context_get_threads (training->context) + 1, sample_views,
+      &(Job){ training, cascade, pass, g_rand_int (training->random), order, samples });
+  return samples;
 }
 
 void
-ags_harvest_free (AgsHarvest *harvest)
+ags_pass_samples_free (AgsPassSamples *samples)
 {
-  for (int h = 0; h < harvest->n_lessons; h++) {
-    g_free (harvest->lessons[h].goals);
-    g_free (harvest->lessons[h].priors);
-    g_free (harvest->lessons[h].weights);
+  for (int h = 0; h < samples->n_heads; h++) {
+    g_free (samples->heads[h].values);
+    g_free (samples->heads[h].priors);
+    g_free (samples->heads[h].weights);
   }
-  g_free (harvest->lessons);
-  ags_free (harvest->samples.blocks);
-  g_free (harvest);
+  g_free (samples->heads);
+  g_free (samples->held_out_of);
+  ags_free (samples->features.blocks);
+  g_free (samples);
+}
+
+float *
+ags_pass_samples_weights (const AgsPassSamples *samples, int head, int member)
+{
+  gsize view_size = SAMPLES_PER_VIEW * sizeof (float);
+  float *weights = g_memdup2 (samples->heads[head].weights, samples->n_views * view_size);
+
+  for (int view = 0; view < samples->n_views; view++)
+    if (samples->held_out_of[view] == member)
+      memset (weights + (gsize) view * SAMPLES_PER_VIEW, 0, view_size);
+  return weights;
 }
