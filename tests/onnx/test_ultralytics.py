@@ -120,7 +120,7 @@ def test_same_results(kind, export, tmp_path):
             errors.append(distances.min())
             if result.masks:
                 area = result.masks.data[i].sum().item()
-                assert regions[distances.argmin()]["area"] == pytest.approx(area, rel=0.05, abs=8)
+                assert regions[distances.argmin()]["area"] == pytest.approx(area, rel=0.02, abs=2)
         if result.masks:
             masks = result.masks.data.numpy() > 0
             ious.append(iou(mask, masks.any(0)))

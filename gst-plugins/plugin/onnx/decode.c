@@ -4,6 +4,7 @@
 
 enum {
   MAX_CANDIDATES = 30000,
+  N_TAPS = 4,
   ROW_HEAD = 6, /* of an end-to-end row: the corners, the confidence and the class */
 };
 
@@ -119,29 +120,39 @@ frame_box (const Decoding *decoding, AgsBox box)
   return (AgsRect){ x0, y0, x1 - x0, y1 - y0 };
 }
 
-/* Where a pixel of the frame falls between two samples of the prototypes. */
-typedef struct {
-  int first, second;
-  float share;
-} Between;
-
 /* The picture, along one axis of the model's input. */
 typedef struct {
   double scale;
   int border, length, input_size, n_samples;
-  int cell; /* Ultralytics cuts the border off at a resolution of this many pixels */
+  int cell; /* the largest of 1, 2 and 4 pixels that the borders are multiples of */
 } Axis;
 
-static Between
-between_samples (int pixel, Axis axis)
+/* What a pixel of the frame takes from the prototypes' samples. */
+typedef struct {
+  int samples[N_TAPS];
+  float weights[N_TAPS];
+} Taps;
+
+/* Ultralytics interpolates to a grid of cells, cuts the border off, and interpolates again. */
+static Taps
+taps_of (int pixel, Axis axis)
 {
-  double place = CLAMP ((pixel + 0.5) * axis.scale, axis.cell / 2.0, axis.length - axis.cell / 2.0);
+  int last_cell = axis.length / axis.cell - 1;
+  double place = CLAMP ((pixel + 0.5) * axis.scale / axis.cell - 0.5, 0, last_cell);
+  Taps taps;
 
-  place = (place + axis.border) * axis.n_samples / axis.input_size - 0.5;
+  for (int i = 0; i < N_TAPS; i += 2) {
+    int cell = MIN ((int) place + i / 2, last_cell);
+    double weight = i ? place - floor (place) : 1 - (place - floor (place));
+    double centre = axis.border + (cell + 0.5) * axis.cell;
+    double at = CLAMP (centre * axis.n_samples / axis.input_size - 0.5, 0, axis.n_samples - 1);
 
-  int first = (int) (place = CLAMP (place, 0, axis.n_samples - 1));
-
-  return (Between){ first, MIN (first + 1, axis.n_samples - 1), (float) (place - first) };
+    taps.samples[i] = (int) at;
+    taps.samples[i + 1] = MIN ((int) at + 1, axis.n_samples - 1);
+    taps.weights[i] = (float) (weight * (1 - (at - floor (at))));
+    taps.weights[i + 1] = (float) (weight * (at - floor (at)));
+  }
+  return taps;
 }
 
 /* The weighted sum of the prototypes within @part of them. */
@@ -173,37 +184,40 @@ decode_mask (const Decoding *decoding, const Candidate *candidate, AgsRect box)
   AgsContext *context = decoding->job->context;
   const Letterbox *fit = decoding->letterbox;
   const gint64 *sizes = decoding->prototypes->sizes;
-  ags_autofree Between *columns = ags_new (context, Between, box.width);
-  ags_autofree Between *rows = ags_new (context, Between, box.height);
+  ags_autofree Taps *columns = ags_new (context, Taps, box.width);
+  ags_autofree Taps *rows = ags_new (context, Taps, box.height);
   AgsRect picture = fit->picture;
   int sides = picture.x | picture.y | picture.width | picture.height | 4, cell = sides & -sides;
   Axis across = { fit->x_scale, picture.x, picture.width, fit->width, (int) sizes[3], cell };
   Axis down = { fit->y_scale, picture.y, picture.height, fit->height, (int) sizes[2], cell };
 
   for (int x = 0; x < box.width; x++)
-    columns[x] = between_samples (box.x + x, across);
+    columns[x] = taps_of (box.x + x, across);
   for (int y = 0; y < box.height; y++)
-    rows[y] = between_samples (box.y + y, down);
+    rows[y] = taps_of (box.y + y, down);
 
-  AgsRect part = { columns[0].first, rows[0].first,
-    columns[box.width - 1].second - columns[0].first + 1,
-    rows[box.height - 1].second - rows[0].first + 1 };
+  int left = columns[0].samples[0], top = rows[0].samples[0];
+  AgsRect part = { left, top, columns[box.width - 1].samples[N_TAPS - 1] - left + 1,
+    rows[box.height - 1].samples[N_TAPS - 1] - top + 1 };
   ags_autofree float *logits = sum_prototypes (decoding, candidate, part);
   ags_autofree float *line = ags_new (context, float, part.width);
   g_autoptr (AgsPlane) mask = ags_plane_new (context, AGS_U8, box.width, box.height);
   guint8 any = 0;
 
   for (int y = 0; y < box.height; y++) {
-    const float *upper = logits + (gsize) (rows[y].first - part.y) * part.width;
-    const float *lower = logits + (gsize) (rows[y].second - part.y) * part.width;
     guint8 *out = ags_plane_row (mask, y);
 
-    for (int x = 0; x < part.width; x++)
-      line[x] = upper[x] + rows[y].share * (lower[x] - upper[x]);
+    for (int x = 0; x < part.width; x++) {
+      line[x] = 0;
+      for (int i = 0; i < N_TAPS; i++)
+        line[x] += rows[y].weights[i] * logits[(rows[y].samples[i] - top) * part.width + x];
+    }
     for (int x = 0; x < box.width; x++) {
-      float left = line[columns[x].first - part.x], right = line[columns[x].second - part.x];
+      float logit = 0;
 
-      any |= out[x] = left + columns[x].share * (right - left) > 0;
+      for (int i = 0; i < N_TAPS; i++)
+        logit += columns[x].weights[i] * line[columns[x].samples[i] - left];
+      any |= out[x] = logit > 0;
     }
   }
   return any ? g_steal_pointer (&mask) : NULL;
