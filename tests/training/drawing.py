@@ -230,6 +230,10 @@ def plain_leaf(random: Generator) -> Array:
     elif random.random() < 0.3:
         lobes = np.abs(np.sin(ANGLE * random.choice([3, 5, 7]) / 2))
         depth, veins = 0.97 - RADIUS - random.uniform(0.2, 0.7) * lobes, lobes * RADIUS / 2
+    elif random.random() < 0.3:
+        oval = 0.9 - np.hypot(X, Y * random.uniform(1, 1.6))
+        flat = filled(colour(random, (85, 130), (0.5, 0.8), (0.35, 0.65)))
+        return np.dstack([flat, soft(oval)]).astype(np.float32)
     green = colour(random, (70, 135), (0.35, 0.9), (0.3, 0.8))
     pale = green + (np.array([215, 230, 150]) - green) * random.uniform(0, 0.7)
     picture = blend(filled(green), pale, soft(0.007 - veins, 0.015) * random.random())

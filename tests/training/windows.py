@@ -391,6 +391,10 @@ class Windows:
         if self.chance(0.25):
             holes = rough_noise(random, random.uniform(6, 20), SIDE)
             sprite[..., 3] *= soft(random.uniform(1.3, 2.2) - holes, 0.2)
+        elif self.chance(0.3) and (sprite[..., 3] > 0.8).sum() > 2000:
+            sprite[..., 3] *= soft(
+                -lesion_shapes(random, sprite[..., 3], 1) - random.uniform(0, 6), 1
+            )
         leaf = Window(
             np.ascontiguousarray(sprite[..., :3]),
             np.dstack([lesion, sprite[..., 3], lesion * 0, lesion * 0]),
@@ -521,7 +525,11 @@ class Windows:
         lit, turns = replace(window, image=window.image.copy()), int(self.random.integers(4))
         if self.chance(0.15):
             add_shade_or_glare(self.random, lit)
-        image = photograph(self.random, np.clip(lit.image, 0, 255).astype(np.uint8), grey=0.12)
+        image = photograph(
+            self.random,
+            np.clip(lit.image, 0, 255).astype(np.uint8),
+            grey=0.3 if window.exact and window.features is not None else 0.12,
+        )
         unknown = np.full((FEATURE_SIDE, FEATURE_SIDE, REDUCED_FEATURES), np.nan, np.float32)
         features = unknown if window.features is None else window.features
         labels = np.clip(window.labels, 0, 1).astype(np.float32)

@@ -9,7 +9,7 @@
 const AgsParam ags_decision_params[] = {
   AGS_PARAM_TARGET (AgsDecisionParams, AGS_TARGET_AUTO),
   AGS_PARAM_HOST (AgsDecisionParams),
-  AGS_PARAM_DOUBLE (AgsDecisionParams, spot_weight, 0, 1, 0.5, AGS_ANY,
+  AGS_PARAM_DOUBLE (AgsDecisionParams, spot_weight, 0, 1, 0.35, AGS_ANY,
       "Share of a pixel's evidence that is its own; the rest is that of its groups"),
   AGS_PARAM_DOUBLE (AgsDecisionParams, threshold, 0.1, 10, 1, AGS_ANY,
       "Scales the odds that a pixel of a target needs; lower draws targets larger"),

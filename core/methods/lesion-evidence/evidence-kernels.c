@@ -92,3 +92,21 @@ AGS_KERNEL (ags_copy_where) (AgsPlane *out, const AgsPlane *in, const AgsPlane *
           to + x, select_u8 (load_u8 (chosen + x) != 0, load_u8 (from + x), load_u8 (to + x)));
   }
 }
+
+void
+AGS_KERNEL (ags_colour_likeness) (AgsPlane *out, const AgsPlane *rgb, const guint8 colour[3])
+{
+  for (int y = 0; y < out->height; y++) {
+    for (int x = 0; x < out->width; x += LANES_8) {
+      VU8 largest = { 0 };
+
+      for (int c = 0; c < 3; c++) {
+        VU8 own = load_u8 ((guint8 *) ags_plane_channel_row (rgb, y, c) + x);
+
+        largest = max_u8 (
+            largest, excess (own, splat_u8 (colour[c])) | excess (splat_u8 (colour[c]), own));
+      }
+      store_u8 ((guint8 *) ags_plane_row (out, y) + x, ~largest);
+    }
+  }
+}

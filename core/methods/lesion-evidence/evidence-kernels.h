@@ -13,3 +13,7 @@ AGS_DECLARE_KERNEL (void, ags_mark_changes, AgsPlane *changed, const AgsPlane *b
 AGS_DECLARE_KERNEL (void, ags_shift_plane, AgsPlane *out, const AgsPlane *in, float dx, float dy);
 
 AGS_DECLARE_KERNEL (void, ags_copy_where, AgsPlane *out, const AgsPlane *in, const AgsPlane *where);
+
+/* 255 less the largest difference of a channel from @colour. */
+AGS_DECLARE_KERNEL (
+    void, ags_colour_likeness, AgsPlane *out, const AgsPlane *rgb, const guint8 colour[3]);

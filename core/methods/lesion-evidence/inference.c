@@ -5,6 +5,7 @@
 #include "image/pointwise.h"
 #include "image/resize.h"
 #include "learn/network/network.h"
+#include "methods/lesion-evidence/holes.h"
 
 #include <math.h>
 
@@ -19,7 +20,7 @@ enum {
 
 enum {
   LEAST_SIDE = 192, /* of the windows that the network learnt from */
-  MOST_ENLARGEMENT = 3,
+  MOST_ENLARGEMENT = 2,
   /* A piece of leaf stays if this many of its pixels reach this logit. */
   SURE_LEAF_PIXELS = 12,
   SURE_LEAF = AGS_LOGIT_ZERO + 5 * AGS_LOGIT_STEPS / 2,
@@ -115,6 +116,17 @@ to_probability (AgsContext *context, const AgsPlane *logits)
   return ags_plane_look_up (context, logits, g_once (&once, make_sigmoid, sigmoid));
 }
 
+static AgsPlane *
+without_holes (AgsContext *context, const AgsPlane *rgb, const AgsPlane *leaf)
+{
+  AgsFrame picture = ags_frame_from_plane (rgb);
+  g_autoptr (AgsPlane) holes =
+      ags_frame_is_monochrome (&picture) ? NULL : ags_find_holes (context, rgb, leaf);
+  g_autoptr (AgsPlane) rest = holes ? ags_plane_invert (context, holes) : NULL;
+
+  return rest ? ags_plane_minimum (context, leaf, rest) : ags_plane_ref (leaf);
+}
+
 AgsEvidence
 ags_infer_evidence (
     AgsContext *context, const AgsModel *model, const AgsPlane *rgb, AgsSubject subject)
@@ -127,7 +139,9 @@ ags_infer_evidence (
   /* Dead tissue belongs to the host that it touches, however unlike the host it looks. */
   g_autoptr (AgsPlane) tissue = ags_plane_maximum (context, host, lesion);
   g_autoptr (AgsPlane) likely = ags_plane_threshold (context, tissue, AGS_LOGIT_ZERO);
-  AgsPlane *leaf = ags_mask_keep_strong (context, likely, host, SURE_LEAF, SURE_LEAF_PIXELS);
+  g_autoptr (AgsPlane) solid =
+      subject.host == AGS_HOST_LEAF ? without_holes (context, rgb, likely) : ags_plane_ref (likely);
+  AgsPlane *leaf = ags_mask_keep_strong (context, solid, host, SURE_LEAF, SURE_LEAF_PIXELS);
   g_autoptr (AgsPlane) target = subject.target == AGS_TARGET_PEST
       ? logits_of (context, &views, PEST)
       : ags_plane_minimum (context, lesion, leaf);

@@ -1,5 +1,6 @@
 core_sources += files(
   'evidence.c',
+  'holes.c',
   'inference.c',
   'keyframe.c',
   'small-leaves.c',

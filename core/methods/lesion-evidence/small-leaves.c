@@ -20,9 +20,10 @@
 #define LEAST_SPECK_REDUCTION 4.5
 
 enum {
+  SHEET = 3, /* leaves, at least */
   LARGEST_SPECK = 24, /* pixels of the first pass */
   FINE_SIDE = 1280, /* the longest side of the finer planes */
-  REACH = 3, /* how far an outline may move, in pixels of the first pass */
+  REACH = 3, /* how far an outline may move, in pixels of the pass before */
 };
 
 typedef struct {
@@ -73,14 +74,12 @@ shows_only_specks (AgsContext *context, const AgsPlane *probability)
 
 /* Returns how many of the largest leaves gain by a second look. */
 static int
-choose_looks (const AgsJob *job, const AgsEvidence *first, const AgsComponents *leaves, Look *looks)
+choose_looks (const AgsJob *job, const AgsComponents *leaves, double reduction,
+    gboolean seeks_specks, Look *looks)
 {
   const AgsEvidenceParams *params = job->params;
   ags_autofree int *ranking = ags_new (job->context, int, params->closer_looks);
   int n_ranked = ags_components_rank (leaves, NULL, params->closer_looks, ranking), count = 0;
-  double reduction = (double) job->frame->width / leaves->width;
-  gboolean seeks_specks =
-      reduction >= LEAST_SPECK_REDUCTION && shows_only_specks (job->context, first->probability);
 
   for (int i = 0; i < n_ranked; i++) {
     const AgsBlob *leaf = &leaves->blobs[ranking[i]];
@@ -152,22 +151,49 @@ find_owners (AgsContext *context, const AgsComponents *leaves, const Look *looks
   return ags_plane_resize_nearest (context, grown, width, height);
 }
 
+/* The first pass can join the leaves of a sheet, or miss the smallest. */
+static void
+look_at_sheet (const AgsJob *job, AgsSubject subject, AgsEvidence *evidence)
+{
+  g_autoptr (AgsPlane) rgb = ags_frame_to_rgb (
+      job->context, job->frame, 2 * evidence->leaf->width, 2 * evidence->leaf->height);
+
+  ags_evidence_clear (evidence);
+  *evidence = ags_infer_evidence (job->context, job->model, rgb, subject);
+}
+
 void
 ags_look_at_small_leaves (const AgsJob *job, AgsSubject subject, AgsEvidence *evidence)
 {
   const AgsEvidenceParams *params = job->params;
   AgsContext *context = job->context;
-  g_autoptr (AgsComponents) leaves = ags_components_find (context, evidence->leaf, AGS_CONNECT_8);
-  ags_autofree Look *looks = ags_new (context, Look, params->closer_looks);
-  int count = params->closer_looks && lie_on_backdrop (leaves)
-      ? choose_looks (job, evidence, leaves, looks)
-      : 0;
   int width = job->frame->width, height = job->frame->height;
+  double reduction = (double) width / evidence->leaf->width;
+
+  if (params->closer_looks == 0 || reduction < LEAST_GAIN)
+    return;
+
+  g_autoptr (AgsComponents) leaves = ags_components_find (context, evidence->leaf, AGS_CONNECT_8);
+
+  if (!lie_on_backdrop (leaves))
+    return;
+
+  gboolean seeks_specks =
+      reduction >= LEAST_SPECK_REDUCTION && shows_only_specks (context, evidence->probability);
+
+  if (leaves->n_blobs >= SHEET) {
+    look_at_sheet (job, subject, evidence);
+    ags_components_free (leaves);
+    leaves = ags_components_find (context, evidence->leaf, AGS_CONNECT_8);
+  }
+
+  ags_autofree Look *looks = ags_new (context, Look, params->closer_looks);
+  int count = choose_looks (job, leaves, reduction, seeks_specks, looks);
 
   if (count == 0)
     return;
   ags_parallel_for (context, count, 1, look, &(Looking){ job, subject, looks });
-  ags_fit_size (MAX (FINE_SIDE, 2 * MAX (leaves->width, leaves->height)), &width, &height);
+  ags_fit_size (MAX (FINE_SIDE, 2 * params->analysis_size), &width, &height);
 
   g_autoptr (AgsPlane) owners = find_owners (context, leaves, looks, count, width, height);
   g_autoptr (AgsPlane) leaf = ags_plane_resize (context, evidence->leaf, width, height);
