@@ -15,7 +15,7 @@ from teacher import REDUCED_FEATURES, Example
 from windows import LESION, PEST, Window, Windows
 
 BATCH = 16
-STEPS = 14000
+STEPS = 15600
 REUSE_AFTER = 20  # steps; making a scene costs a third of learning from it, so each serves twice
 PLANE_NAMES = ("lesion", "leaf", "fruit", "pest")
 PLANES = len(PLANE_NAMES)

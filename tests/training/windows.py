@@ -168,6 +168,28 @@ def change_pigment(random: Generator, window: Window) -> None:
     window.image = blend(window.image, recolour(window.image, living, paint, 0.9), living)
 
 
+def wither(random: Generator, window: Window) -> None:
+    """Fades a leaf through yellow to dead, from one side."""
+    leaf = window.labels[..., LEAF]
+    angle, (rows, columns) = random.uniform(0, 6.3), np.indices(leaf.shape)
+    along = rows * np.cos(angle) + columns * np.sin(angle)
+    if (leaf > 0.5).sum() < 100:
+        return
+    along = (along - along[leaf > 0.5].mean()) / (along[leaf > 0.5].std() + 1) - random.uniform(
+        -0.3, 1
+    )
+    pale, yellow = colour(random, (65, 95), (0.3, 0.6), (0.5, 0.8)), colour(
+        random, (40, 55), (0.4, 0.7), (0.7, 0.95)
+    )
+    for paint, where in (
+        (pale, leaf),
+        (yellow, soft(along, 0.7)),
+        (dead_colour(random), soft(along - 1, 0.3)),
+    ):
+        window.image = blend(window.image, recolour(window.image, leaf, paint, 0.5), where * leaf)
+    window.labels[..., LESION] = np.maximum(window.labels[..., LESION], soft(along, 0.2) * leaf)
+
+
 def add_shade_or_glare(random: Generator, window: Window) -> None:
     patch = soft(noise(random, random.uniform(2, 6), SIDE) - 0.3, log_uniform(random, 0.08, 1.5))
     if random.random() < 0.7:
@@ -283,8 +305,7 @@ class Windows:
             repeats = 2 if example.picture.healthy else 1
             self.by_set[example.picture.set_name] += [example] * repeats
         on_boards = [e for e in examples if e.picture.set_name in BOARD_SETS]
-        exact = [e for e in on_boards if e.picture.healthy or e.picture.set_name == "coffee"]
-        self.leaves = [leaf for leaf in map(cut_out_leaf, exact) if leaf is not None]
+        self.leaves = [leaf for leaf in map(cut_out_leaf, on_boards) if leaf is not None]
         self.healthy = [
             e for e in examples if e.picture.healthy and e.picture.set_name not in ORCHARD_SETS
         ]
@@ -349,7 +370,7 @@ class Windows:
         if kind < 0.27:
             return cut_window(random, self.example(self.by_set[random.choice(ORCHARD_SETS)]))
         grain = random.choice([0, 0.01, 0.04])
-        if kind < 0.58:
+        if kind < 0.52:
             paint = colour(random, (0, 360), (0, 0.1), (0.7, 1.15))
         elif kind < 0.72:
             paint, grain = colour(random, (0, 360), (0, 0.3), (0.02, 0.25)), random.uniform(0, 0.3)
@@ -401,6 +422,8 @@ class Windows:
         )
         if self.chance(0.17):
             change_pigment(random, leaf)
+        elif self.chance(0.2):
+            wither(random, leaf)
         if self.chance(0.5):
             paint_lesions(random, leaf, sprite[..., 3], random.choice([0, 0, 1, 2]))
         leaf.labels[..., LESION] /= np.maximum(sprite[..., 3], leaf.labels[..., LESION]) + 1e-6
@@ -409,14 +432,19 @@ class Windows:
 
     def loose_leaves(self) -> Window:
         random, window = self.random, self.backdrop()
-        count = random.choice([0, 1, 1, 1, 1, 2, 3, 4])
+        count = random.choice([0, 1, 1, 1, 1, 1, 2, 4, 7])
         offset, depth = random.normal(0, 5, 2), random.choice([0, 0.2, 0.5, 0.85])
         if self.chance(0.35):
             self.scatter(window, self.equipment, 1, log_uniform(random, 30, 200), (0, 0, 0, 0))
         for _ in range(count):
-            length = random.uniform(130, 380) if count == 1 else log_uniform(random, 22, 200)
+            length = (
+                random.uniform(110, 340) if count == 1 else log_uniform(random, 18, 500 / count)
+            )
             sprite, labels = self.loose_leaf(length, 0.15 if count == 1 else 0.45)
             window.paste(sprite, labels, self.shadow(sprite, offset, depth))
+        if count == 1 and self.chance(0.35):
+            # As a small leaf looks when it is cropped out and enlarged.
+            window.image = cv2.GaussianBlur(window.image, (0, 0), random.uniform(0.8, 2))
         return window
 
     def single_fruit(self) -> Window:
@@ -509,12 +537,12 @@ class Windows:
 
     def scene(self) -> Window:
         shares = {
-            self.real: 0.53,
-            self.loose_leaves: 0.13,
+            self.real: 0.5,
+            self.loose_leaves: 0.17,
             self.infected: 0.05,
             self.speckled: 0.05,
             self.infested: 0.095,
-            self.swarming: 0.06,
+            self.swarming: 0.05,
             self.single_fruit: 0.06,
             self.cereal: 0.025,
         }
