@@ -36,8 +36,15 @@ def speed(data, scratch):
         photos.append(scratch / f"{len(photos)}.jpg")
         noisy = np.clip(frame + noise[..., None], 0, 255).astype(np.uint8)
         Image.fromarray(noisy).save(photos[-1], quality=92)
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    Image.open(photos[0]).save(scratch / "portrait.jpg", quality=92, exif=exif)
     rows = []
-    for name, files in ("Coffee leaves", photos), ("Canopy", [data / "large/mango-canopy.jpg"]):
+    for name, files in [
+        ("Coffee leaves", photos),
+        ("The same, to be turned upright", [scratch / "portrait.jpg"]),
+        ("Canopy", [data / "large/mango-canopy.jpg"]),
+    ]:
         copies = [Path(scratch / f"{name}-{n}.jpg") for n in range(len(files))]
         for copy, file in zip(copies, files):
             copy.write_bytes(file.read_bytes())

@@ -51,6 +51,8 @@ def test_large_jpegs_in_every_orientation_and_sampling():
         save_turned(upright, f"in/{orientation}.jpg", orientation, quality=95)
     for subsampling in 0, 1:
         save_turned(upright, f"in/s{subsampling}.jpg", 3, quality=95, subsampling=subsampling)
+    save(upright.resize((2315, 1739)), Path("odd.jpg"), quality=95)
+    assert segment("odd.jpg")[0]["region_count"] == 2
     segment("--method", "exg-otsu", "--set", "opacity=0", "--annotated", "out", "in")
     assert len(os.listdir("out")) == 10
     for path in Path("out").iterdir():

@@ -119,8 +119,8 @@ do_picture (gpointer data, int worker, guint index)
   outcome->is_fatal =
       !saving_save_frame (&batch->saving, input, NULL, &result, batch->context, &outcome->error) ||
       (batch->trial.report &&
-          !(outcome->thumbnail =
-                  report_draw (batch->trial.report, worker, sample, &result, &outcome->error)));
+          !(outcome->thumbnail = report_draw (
+                batch->trial.report, worker, &picture->frame, &result, &outcome->error)));
   return outcome;
 }
 

@@ -4,6 +4,7 @@
 
 #include "pictures/picture.h"
 
+/* Planes, unlike a pixbuf, come upright. */
 gboolean decode_jpeg_picture (
     GBytes *file, gboolean may_be_planar, Picture *picture, GError **error);
 gboolean decode_png_picture (GBytes *file, Picture *picture, GError **error);
@@ -23,5 +24,6 @@ void picture_set_exif (Picture *picture, const guint8 *block, gsize size);
 /* EXIF's, from 1 to 8. From 5, rows and columns swap. */
 int picture_orientation (const Picture *picture);
 
-/* Replaces the planes with upright ones. */
-void picture_turn_planes (Picture *picture, int orientation);
+/* Copies whole rows of a stored plane of bytes, which is @height high, to their place in the
+ * upright plane @to. @from starts at the first row of the @strip. */
+void turn_strip (AgsComponent to, AgsComponent from, AgsRect strip, int height, int orientation);

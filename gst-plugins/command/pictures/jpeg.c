@@ -11,6 +11,9 @@
 /* Below this, colour that is interpolated between its samples gives better edges. */
 #define LEAST_PLANAR_PIXELS 4000000
 
+/* Planes are decoded this many rows at a time, and turned while they are in the cache. */
+#define STRIP_ROWS 128
+
 /* Some encoders leave a few bytes after a scan. */
 #define MOST_STRAY_BYTES 8
 
@@ -19,6 +22,7 @@ typedef struct {
   struct jpeg_error_mgr errors;
   jmp_buf escape;
   GError **error;
+  guint8 *strip;
 } Decoder;
 
 static void
@@ -89,33 +93,60 @@ suits_planes (j_decompress_ptr jpeg, int orientation)
       (orientation == 1 || (jpeg->image_width % 2 == 0 && jpeg->image_height % 2 == 0));
 }
 
+/* Allocates Y, U and V in one block, and returns its size. Rows hold whole blocks of the JPEG. */
+static gsize
+allocate_planes (j_decompress_ptr jpeg, int width, int height, AgsComponent planes[3])
+{
+  int x_shift = jpeg->max_h_samp_factor - 1, y_shift = jpeg->max_v_samp_factor - 1;
+  ptrdiff_t stride = ((ptrdiff_t) width + 63) / 64 * 64;
+  gsize luma_size = stride * (height + height % 2), chroma_size = luma_size >> x_shift >> y_shift;
+
+  planes[0] = (AgsComponent){ g_malloc (luma_size + 2 * chroma_size), stride, 1 };
+  for (int c = 1; c < 3; c++)
+    planes[c] = (AgsComponent){ planes[0].data + luma_size + (c - 1) * chroma_size,
+      stride >> x_shift, 1, x_shift, y_shift };
+  return luma_size + 2 * chroma_size;
+}
+
+static void
+read_strip (j_decompress_ptr jpeg, const AgsComponent strip[3])
+{
+  int step = jpeg->max_v_samp_factor * DCTSIZE;
+  JSAMPROW rows[3][2 * DCTSIZE];
+
+  for (int y = 0; y < STRIP_ROWS && jpeg->output_scanline < jpeg->output_height; y += step) {
+    for (int c = 0; c < 3; c++)
+      for (int i = 0; i < step >> strip[c].y_shift; i++)
+        rows[c][i] = (guint8 *) strip[c].data + ((y >> strip[c].y_shift) + i) * strip[c].stride;
+    jpeg_read_raw_data (jpeg, (JSAMPARRAY[]){ rows[0], rows[1], rows[2] }, step);
+  }
+}
+
 static void
 read_planes (j_decompress_ptr jpeg, Picture *picture)
 {
-  int across = jpeg->max_h_samp_factor, down = jpeg->max_v_samp_factor;
-  ptrdiff_t stride = ((ptrdiff_t) jpeg->image_width + 63) / 64 * 64;
-  gsize luma_size = stride * jpeg->total_iMCU_rows * down * DCTSIZE;
-  gsize chroma_size = luma_size / across / down;
-  guint8 *samples = g_malloc (luma_size + 2 * chroma_size);
+  int width = (int) jpeg->image_width, height = (int) jpeg->image_height;
+  int orientation = picture_orientation (picture);
   AgsFrame *frame = &picture->frame;
-  JSAMPROW rows[3][2 * DCTSIZE];
+  AgsComponent strip[3];
 
-  picture->planes = g_bytes_new_take (samples, luma_size + 2 * chroma_size);
-  *frame = (AgsFrame){ AGS_FRAME_YUV, (int) jpeg->image_width, (int) jpeg->image_height,
-    { { samples, stride, 1 } }, .kr = 0.299, .kb = 0.114 };
-  for (int c = 1; c < 3; c++)
-    frame->components[c] = (AgsComponent){ samples + luma_size + (c - 1) * chroma_size,
-      stride / across, 1, across - 1, down - 1 };
+  *frame = (AgsFrame){ AGS_FRAME_YUV, orientation < 5 ? width : height,
+    orientation < 5 ? height : width, .kr = 0.299, .kb = 0.114 };
 
-  while (jpeg->output_scanline < jpeg->output_height) {
+  gsize size = allocate_planes (jpeg, frame->width, frame->height, frame->components);
+
+  picture->planes = g_bytes_new_take ((guint8 *) frame->components[0].data, size);
+  allocate_planes (jpeg, width, STRIP_ROWS, strip);
+  ((Decoder *) jpeg)->strip = (guint8 *) strip[0].data;
+  for (int top = 0; top < height; top += STRIP_ROWS) {
+    read_strip (jpeg, strip);
     for (int c = 0; c < 3; c++) {
-      const AgsComponent *to = &frame->components[c];
+      int across = strip[c].x_shift, down = strip[c].y_shift;
+      AgsRect rows = { 0, top >> down, (width + across) >> across,
+        (MIN (STRIP_ROWS, height - top) + down) >> down };
 
-      for (int i = 0; i < (down * DCTSIZE) >> to->y_shift; i++)
-        rows[c][i] =
-            (guint8 *) to->data + ((jpeg->output_scanline >> to->y_shift) + i) * to->stride;
+      turn_strip (frame->components[c], strip[c], rows, height >> down, orientation);
     }
-    jpeg_read_raw_data (jpeg, (JSAMPARRAY[]){ rows[0], rows[1], rows[2] }, down * DCTSIZE);
   }
 }
 
@@ -182,5 +213,6 @@ decode_jpeg_picture (GBytes *file, gboolean may_be_planar, Picture *picture, GEr
   gboolean decoded = decode_guarded (&decoder, file, may_be_planar, picture);
 
   jpeg_destroy_decompress (&decoder.jpeg);
+  g_free (decoder.strip);
   return decoded;
 }

@@ -143,8 +143,6 @@ turn_upright (Picture *picture)
     gdk_pixbuf_set_option (stored, "orientation", (char[]){ (char) ('0' + orientation), 0 });
     picture->pixbuf = gdk_pixbuf_apply_embedded_orientation (stored);
     picture->frame = picture_frame (picture->pixbuf);
-  } else if (orientation > 1) {
-    picture_turn_planes (picture, orientation);
   }
 }
 

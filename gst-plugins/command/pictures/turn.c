@@ -1,8 +1,6 @@
 /* Turns planes of bytes upright, in blocks of eight by eight that are held in eight words. */
 #include "pictures/decoders.h"
 
-#define TILE 64
-
 static inline void
 swap_halves (guint64 rows[8], int distance, guint64 low)
 {
@@ -30,20 +28,19 @@ transpose_block (guint8 *to, ptrdiff_t to_stride, const guint8 *from, ptrdiff_t 
     memcpy (to + i * to_stride, &rows[i], 8);
 }
 
-/* The last block of a row or column overlaps the one before. Both sides are 8 or more. */
+/* The last block of a row overlaps the one before, so the @width is 8 or more. */
 static void
 transpose (guint8 *to, ptrdiff_t to_stride, const guint8 *from, ptrdiff_t from_stride, int width,
     int height)
 {
-  for (int top = 0; top < height; top += TILE) {
-    for (int left = 0; left < width; left += 8) {
-      for (int row = top; row < MIN (top + TILE, height); row += 8) {
-        int x = MIN (left, width - 8), y = MIN (row, height - 8);
+  for (int left = 0; left < width; left += 8) {
+    int x = MIN (left, width - 8), y = 0;
 
-        transpose_block (
-            to + x * to_stride + y, to_stride, from + y * from_stride + x, from_stride);
-      }
-    }
+    for (; y + 8 <= height; y += 8)
+      transpose_block (to + x * to_stride + y, to_stride, from + y * from_stride + x, from_stride);
+    for (; y < height; y++)
+      for (int i = x; i < x + 8; i++)
+        to[i * to_stride + y] = from[y * from_stride + i];
   }
 }
 
@@ -60,52 +57,29 @@ mirror_row (guint8 *to, const guint8 *from, int width)
   }
 }
 
-/* @width and @height are the stored plane's. */
-static void
-turn_plane (
-    guint8 *to, ptrdiff_t to_stride, AgsComponent from, int width, int height, int orientation)
-{
-  gboolean rows_reversed =
-      orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
-
-  if (rows_reversed) {
-    from.data += (height - 1) * from.stride;
-    from.stride = -from.stride;
-  }
-  if (orientation >= 7)
-    transpose (to + (width - 1) * to_stride, -to_stride, from.data, from.stride, width, height);
-  else if (orientation >= 5)
-    transpose (to, to_stride, from.data, from.stride, width, height);
-  for (int y = 0; orientation < 5 && y < height; y++) {
-    if (orientation == 4)
-      memcpy (to + y * to_stride, from.data + y * from.stride, width);
-    else
-      mirror_row (to + y * to_stride, from.data + y * from.stride, width);
-  }
-}
-
 void
-picture_turn_planes (Picture *picture, int orientation)
+turn_strip (AgsComponent to, AgsComponent from, AgsRect strip, int height, int orientation)
 {
   G_STATIC_ASSERT (G_BYTE_ORDER == G_LITTLE_ENDIAN);
 
-  AgsFrame stored = picture->frame, *upright = &picture->frame;
-  g_autoptr (GBytes) old = picture->planes;
-  gsize size = g_bytes_get_size (old);
-  guint8 *samples = g_malloc (size);
-
-  picture->planes = g_bytes_new_take (samples, size);
-  if (orientation >= 5) {
-    upright->width = stored.height;
-    upright->height = stored.width;
+  if (orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7) {
+    from.data += (strip.height - 1) * from.stride;
+    from.stride = -from.stride;
+    strip.y = height - strip.y - strip.height;
   }
-  for (int c = 0; c < 3; c++) {
-    AgsComponent *to = &upright->components[c];
+  if (orientation >= 7) {
+    to.data += (strip.width - 1) * to.stride;
+    to.stride = -to.stride;
+  }
+  if (orientation >= 5)
+    transpose (
+        (guint8 *) to.data + strip.y, to.stride, from.data, from.stride, strip.width, strip.height);
+  for (int y = 0; orientation < 5 && y < strip.height; y++) {
+    guint8 *row = (guint8 *) to.data + (strip.y + y) * to.stride;
 
-    to->data = samples;
-    to->stride = upright->width >> to->x_shift;
-    turn_plane (samples, to->stride, stored.components[c], stored.width >> to->x_shift,
-        stored.height >> to->y_shift, orientation);
-    samples += to->stride * (upright->height >> to->y_shift);
+    if (orientation == 2 || orientation == 3)
+      mirror_row (row, from.data + y * from.stride, strip.width);
+    else
+      memcpy (row, from.data + y * from.stride, strip.width);
   }
 }

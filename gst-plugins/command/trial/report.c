@@ -24,7 +24,8 @@ static const char style[] =
     "@media "
     "print{body{font-size:9pt;margin:0;max-width:none}h2{margin-top:1.5rem}.scroll{overflow:"
     "visible}"
-    ".cards{grid-template-columns:repeat(3,1fr)}a{text-decoration:none}img{background:none}}";
+    ".cards{grid-template-columns:repeat(3,1fr)}a{text-decoration:none}img{background:none;object-"
+    "position:left bottom}}";
 
 static const struct {
   AgsWarning warning;
@@ -87,7 +88,8 @@ report_free (Report *report)
 }
 
 GBytes *
-report_draw (Report *report, int worker, GstSample *original, const Result *result, GError **error)
+report_draw (
+    Report *report, int worker, const AgsFrame *original, const Result *result, GError **error)
 {
   return thumbnail_draw (report->overlays->pdata[worker], report->context, original, result, error);
 }

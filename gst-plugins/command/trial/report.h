@@ -14,7 +14,7 @@ void report_free (Report *report);
 
 /* A small JPEG of the picture @original with its @result drawn on. */
 GBytes *report_draw (
-    Report *report, int worker, GstSample *original, const Result *result, GError **error);
+    Report *report, int worker, const AgsFrame *original, const Result *result, GError **error);
 
 gboolean report_add_picture (Report *report, const char *source, const Group *group,
     const AgsFindings *findings, GBytes *thumbnail, GError **error);

@@ -13,25 +13,6 @@ thumbnail_start_overlays (const ChainOptions *chain, int count, GError **error)
       &(ChainOptions){ .settings = chain->settings }, count, 1, error);
 }
 
-/* From the colours that the segmenter reduced, if they are fine enough: that saves reading a large
- * picture again. */
-static AgsPlane *
-reduce (AgsContext *context, GstSample *original, const Result *result, int width, int height)
-{
-  const AgsAnalysis *analysis = result->analysis;
-  const AgsPlane *cached = analysis->planes[AGS_PLANE_RGB];
-
-  if (cached && 4 * cached->width >= 3 * width && analysis->area.width == analysis->frame_width &&
-      analysis->area.height == analysis->frame_height)
-    return ags_plane_resize (context, cached, width, height);
-
-  g_autoptr (GdkPixbuf) whole =
-      picture_from_buffer (gst_sample_get_buffer (original), &result->info);
-  AgsFrame frame = picture_frame (whole);
-
-  return ags_frame_to_rgb (context, &frame, width, height);
-}
-
 static GdkPixbuf *
 interleave (const AgsPlane *rgb)
 {
@@ -51,8 +32,8 @@ interleave (const AgsPlane *rgb)
 }
 
 GBytes *
-thumbnail_draw (
-    Feed *overlay, AgsContext *context, GstSample *original, const Result *result, GError **error)
+thumbnail_draw (Feed *overlay, AgsContext *context, const AgsFrame *original, const Result *result,
+    GError **error)
 {
   const GstVideoInfo *info = &result->info;
   int width = MAX (gst_util_uint64_scale_int (info->width, info->par_n, info->par_d), 1);
@@ -60,7 +41,7 @@ thumbnail_draw (
 
   ags_fit_size (SIZE, &width, &height);
 
-  g_autoptr (AgsPlane) rgb = reduce (context, original, result, width, height);
+  g_autoptr (AgsPlane) rgb = ags_frame_to_rgb (context, original, width, height);
   g_autoptr (GdkPixbuf) plain = interleave (rgb);
   g_autoptr (GstSample) sample =
       sample_from_picture (&(Picture){ plain, .frame = picture_frame (plain) });

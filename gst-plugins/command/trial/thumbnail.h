@@ -8,5 +8,5 @@
 GPtrArray *thumbnail_start_overlays (const ChainOptions *chain, int count, GError **error);
 
 /* A JPEG of the picture @original, with its @result drawn on by one of those feeds. */
-GBytes *thumbnail_draw (
-    Feed *overlay, AgsContext *context, GstSample *original, const Result *result, GError **error);
+GBytes *thumbnail_draw (Feed *overlay, AgsContext *context, const AgsFrame *original,
+    const Result *result, GError **error);
