@@ -1,5 +1,6 @@
 """seg-depth's error and cost on ray-traced apples, beside the median depth of the box's ellipse."""
 import numpy as np
+import rgbd
 from measure import table, time_peer
 from pans import feed_boxes
 
@@ -52,4 +53,10 @@ def run(data):
         ["Behind a leaf", "Distance, mm", "Diameter, mm", "ms"]
         + ["Peer: distance, mm", "diameter, mm", "ms"],
         rows,
+    )
+    share, error, bias = rgbd.score(data / "apples-rgbd")
+    table(
+        "fruit-segment's apples in a real depth camera's frames",
+        ["With a diameter, %", "Mean error, mm", "Bias, mm"],
+        [[100 * share, error, bias]],
     )

@@ -41,6 +41,11 @@ def run(data):
         counts(folder),
     )
     table(
+        "Pans along three rows, with fruit-segment's own finds",
+        ["Pixels a frame", "Counted", "Apples"],
+        ([speed, *pans.found_and_true(folder, speed, rows=3)] for speed in (20, 60, 120)),
+    )
+    table(
         "Cost on I420, one thread",
         ["Frame", "`seg-track`, ms", "`greenapple-rf`, ms", "Share, %"],
         costs(folder),

@@ -1,5 +1,7 @@
 """Pans of a window over real orchard pictures with known boxes, and the tracker's count on them."""
 import csv
+import itertools
+import json
 import os
 import subprocess
 from dataclasses import dataclass
@@ -26,14 +28,14 @@ def feed_boxes(frames, *options):
     return [(row[0], int(row[1]), row[2:].reshape(-1, 5)) for row in rows]
 
 
-def orchard_rows(folder):
+def orchard_rows(folder, colour=cv2.IMREAD_GRAYSCALE):
     """Pictures side by side, with their boxes as x0, y0, x1, y1."""
     paths = sorted((folder / "images").glob("*.jpg"))
     for first in range(0, len(paths), PICTURES_IN_A_ROW):
         pictures, boxes = [], []
         for path in paths[first:][:PICTURES_IN_A_ROW]:
             left = sum(picture.shape[1] for picture in pictures)
-            pictures.append(cv2.imread(str(path), cv2.IMREAD_GRAYSCALE))
+            pictures.append(cv2.imread(str(path), colour))
             with open(folder / "boxes" / f"{path.stem}.csv") as file:
                 for row in csv.DictReader(file):
                     corners = [float(row[name]) for name in ("x0", "y0", "x1", "y1")]
@@ -97,3 +99,23 @@ def id_changes(pan, ids):
         changes += sum(last.get(apple, id) != id for apple, id in zip(apples, tracks))
         last.update(zip(apples, tracks))
     return changes
+
+
+def count_finds(pan, segmenter="fruit-segment"):
+    """The final count when `segmenter` finds the apples in a pan's colour frames."""
+    line = (
+        "fdsrc ! rawvideoparse format=bgr width={} height={}".format(*WINDOW)
+        + f" ! {segmenter} ! seg-regions ! seg-track ! seg-export ! fdsink sync=false"
+    )
+    frames = b"".join(pixels.tobytes() for pixels, _ in pan.frames)
+    records = subprocess.check_output(["gst-launch-1.0", "-q", *line.split()], input=frames)
+    return json.loads(records.splitlines()[-1])["count"]
+
+
+def found_and_true(folder, speed, segmenter="fruit-segment", rows=None):
+    """Totals over steady pans along the first `rows` of pictures."""
+    random, totals = np.random.default_rng(0), np.zeros(2, int)
+    for row in itertools.islice(orchard_rows(folder, cv2.IMREAD_COLOR), rows):
+        pan = film(*row, steady(speed), random)
+        totals += count_finds(pan, segmenter), pan.truth
+    return totals.tolist()

@@ -18,6 +18,7 @@ typedef struct {
   double leaf_from, leaf_to; /* a strip at 0.4 m, from -1 to 1 down the ball */
   double noise; /* metres, either way */
   gboolean flat, half_size;
+  int slack; /* if set, the box is a detector's, and this many pixels too large on each side */
 } Scene;
 
 /* The depth at which the ray through a pixel meets the ball, or 0. */
@@ -43,7 +44,7 @@ locate (const Scene *scene)
 {
   g_autoptr (AgsContext) context = ags_context_new (1);
   g_autoptr (AgsPlane) depth = ags_plane_new (context, AGS_U16, WIDTH, HEIGHT);
-  g_autoptr (AgsPlane) pixels = ags_plane_new_zeroed (context, AGS_U8, WIDTH, HEIGHT);
+  g_autoptr (AgsPlane) pixels = ags_plane_new (context, AGS_U8, WIDTH, HEIGHT);
   g_autoptr (AgsPlane) small = ags_plane_new (context, AGS_U16, WIDTH / 2, HEIGHT / 2);
   g_autoptr (AgsAnalysis) analysis = ags_analysis_new (WIDTH, HEIGHT);
   AgsFrame frame = ags_frame_from_plane (pixels);
@@ -61,6 +62,7 @@ locate (const Scene *scene)
         bottom = MAX (bottom, y + 1);
       }
       z = down > scene->leaf_from && down < scene->leaf_to ? 0.4 : z > 0 ? z : WALL;
+      ((guint8 *) ags_plane_row (pixels, y))[x] = z == WALL ? 40 : z == 0.4 ? 90 : 200;
       z += scene->noise * g_test_rand_double_range (-1, 1);
       ((guint16 *) ags_plane_row (small, y / 2))[x / 2] =
           ((guint16 *) ags_plane_row (depth, y))[x] =
@@ -68,8 +70,9 @@ locate (const Scene *scene)
     }
   }
   analysis->findings = ags_findings_new ();
-  ags_findings_add_region (analysis->findings)->box =
-      (AgsRect){ left, top, right - left, bottom - top };
+  ags_findings_add_region (analysis->findings)->box = (AgsRect){ left - scene->slack,
+    top - scene->slack, right - left + 2 * scene->slack, bottom - top + 2 * scene->slack };
+  analysis->detections = scene->slack ? ags_detections_new () : NULL;
   ags_params_init (ags_depth_stage.params, &params, AGS_PRESET_DEFAULT);
   params.fx = FOCAL_LENGTH;
   g_assert_true (ags_stage_run (&ags_depth_stage,
@@ -88,7 +91,7 @@ test_position (gconstpointer data)
 
   for (int axis = 0; axis < 3; axis++)
     g_assert_cmpfloat_with_epsilon (region.position[axis], c[axis] * to_surface, 0.005);
-  g_assert_cmpfloat_with_epsilon (region.diameter, 2 * RADIUS, 0.004);
+  g_assert_cmpfloat_with_epsilon (region.diameter, 2 * RADIUS, scene->slack ? 0.006 : 0.004);
 }
 
 static void
@@ -112,6 +115,8 @@ main (int argc, char **argv)
     { "/depth/noise", { 0, 0, 0.84 }, 0.3, -0.2, 0.2, 0.005 },
     { "/depth/flat", { 0.1, 0, 0.8 }, 0.4, -0.25, 0.25, .flat = TRUE },
     { "/depth/smaller-depth-picture", { -0.1, 0.1, 0.84 }, 0.3, .half_size = TRUE },
+    { "/depth/loose-box", { 0, 0, 0.84 }, .slack = 4 },
+    { "/depth/loose-box-off-axis-behind-a-leaf", { 0.26, -0.15, 0.84 }, 0, -1, -0.4, .slack = 3 },
   };
 
   g_test_init (&argc, &argv, NULL);

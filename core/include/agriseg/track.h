@@ -44,6 +44,7 @@ typedef struct {
   double fx, fy, cx, cy; /* a pinhole camera, in the frame's pixels */
   double depth_scale;
   double min_share;
+  gboolean fit_edges;
 } AgsDepthParams;
 
 /* Sets each region's position and diameter from the job's depth, in which 0 and 65535 are holes.

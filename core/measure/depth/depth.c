@@ -1,3 +1,4 @@
+#include "measure/depth/silhouette.h"
 #include "measure/depth/surface.h"
 
 #include <agriseg/track.h>
@@ -22,6 +23,8 @@ static const AgsParam depth_params[] = {
       "Metres per unit of the depth stream"),
   AGS_PARAM_DOUBLE (AgsDepthParams, min_share, 0.01, 1, 0.25, AGS_ANY,
       "Share of a region's valid depths that a surface behind a nearer one needs to be the object"),
+  AGS_PARAM_BOOL (AgsDepthParams, fit_edges, TRUE, AGS_ANY,
+      "Measure a detector's round objects by their edges in the picture, and not by their boxes"),
   { 0 },
 };
 
@@ -120,10 +123,17 @@ locate (const AgsJob *job, const AgsDepthParams *camera, AgsRegion *region)
   region->position[0] = x * surface.z;
   region->position[1] = y * surface.z;
   region->position[2] = surface.z;
+
+  AgsRect whole = { 0, 0, job->analysis->frame_width, job->analysis->frame_height };
+  AgsSilhouette seen = camera->fit_edges && job->analysis->detections && !region->touches_edge
+      ? ags_silhouette_fit (job->context, job->frame, whole, box, (AgsPoint){ x, y })
+      : (AgsSilhouette){ 0 };
   /* A leaf in front can shorten one side of the box, so the longer one is the diameter. */
-  region->diameter = rim *
-      MAX (angle_across (box.width, camera->fx, x, roundness),
-          angle_across (box.height, camera->fy, y, roundness));
+  double by_box = MAX (angle_across (box.width, camera->fx, x, roundness),
+      angle_across (box.height, camera->fy, y, roundness));
+  double by_edges = seen.width / sqrt (camera->fx * camera->fy);
+
+  region->diameter = rim * (by_box + seen.clarity * (by_edges - by_box));
 }
 
 static void

@@ -1,4 +1,5 @@
 core_sources += files(
   'depth.c',
+  'silhouette.c',
   'surface.c',
 )

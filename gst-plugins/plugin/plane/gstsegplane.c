@@ -198,6 +198,8 @@ stop (GstBaseTransform *base)
 static void
 gst_seg_plane_init (GstSegPlane *self)
 {
+  /* Or else the output, which is grey, would lead the source to grey. */
+  gst_base_transform_set_prefer_passthrough (GST_BASE_TRANSFORM (self), FALSE);
   self->parent.params = &self->params;
   ags_params_init (plane_params, &self->params, AGS_PRESET_DEFAULT);
 }
