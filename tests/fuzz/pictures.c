@@ -2,14 +2,11 @@
 #include "fuzzer.h"
 #include "pictures/picture.h"
 
-#include <stdio.h>
-#include <unistd.h>
-
 static void
-open_and_read (const char *path, gboolean may_be_planar)
+open_and_read (const char *path, size_t size)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (Picture) picture = picture_open (path, may_be_planar, &error);
+  g_autoptr (Picture) picture = picture_open (path, size % 2, &error);
 
   g_assert (!picture != !error);
   if (!picture)
@@ -24,12 +21,5 @@ open_and_read (const char *path, gboolean may_be_planar)
 int
 LLVMFuzzerTestOneInput (const guint8 *data, size_t size)
 {
-  g_autofree char *path = NULL;
-  int file = g_file_open_tmp (NULL, &path, NULL);
-
-  if (write (file, data, size) == (gssize) size)
-    open_and_read (path, size % 2);
-  close (file);
-  remove (path);
-  return 0;
+  return fuzz_as_file (data, size, open_and_read);
 }
