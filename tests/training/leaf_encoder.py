@@ -17,10 +17,9 @@ from torch.nn import functional
 
 import drawing
 from export import export
-from fruit import CREDIT, LICENCE
 from fruit_scenes import drawn_fruit, in_bytes, orchard_scene, trimmed
 from fruit_windows import LEAF_WEIGHTS, in_colour
-from network import Layer, Network, Weights, add_encoder, to_input
+from network import CREDIT, LICENCE, Layer, Network, Weights, add_encoder, to_input
 from sets import ORCHARD_SETS, Array, list_pictures, resize, size_for_area
 from teacher import LEAF, Example
 

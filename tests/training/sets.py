@@ -77,6 +77,6 @@ def size_for_area(image: Array, area: float, multiple: int = 1) -> tuple[int, in
     return max(round(width * scale), 1) * multiple, max(round(height * scale), 1) * multiple
 
 
-def resize(image: Array, size: tuple[int, int]) -> Array:
+def resize(image: Array, size: tuple[int, ...]) -> Array:
     shrinks = size[0] < image.shape[1]
     return cv2.resize(image, size, interpolation=cv2.INTER_AREA if shrinks else cv2.INTER_LINEAR)

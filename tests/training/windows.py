@@ -83,7 +83,7 @@ def cut_window(random: Generator, example: Example, zoom: float | None = None) -
         warp(resize(layer, size), matrix, cv2.BORDER_REFLECT).astype(np.float32)
         for layer in (example.image, example.labels)
     )
-    cells = np.mgrid[7.5:SIDE:16, 7.5:SIDE:16][::-1].transpose(1, 2, 0)
+    cells = np.mgrid[0:SIDE:16, 0:SIDE:16][::-1].transpose(1, 2, 0) + 7.5
     places = (cv2.transform(cells, cv2.invertAffineTransform(matrix)) + 0.5) / size
     places = (places * example.features.shape[1::-1] - 0.5).astype(np.float32)
     features = cv2.remap(
