@@ -110,10 +110,10 @@ def test_boxes_of_each_class(tmp_path):
 def test_faults_are_named_and_the_rest_scored(tmp_path):
     (tmp_path / "masks/missed.png").unlink()
     save(discs([], (10, 10)), tmp_path / "masks/alarm.png")
-    save(leaf().convert("L"), tmp_path / "images/healthy.png")
+    (tmp_path / "images/healthy.png").write_bytes(b"")
     result = agriseg("eval", *MASKS, "--json", "-", status=1)
     assert json.loads(result.stdout)["pictures"] == 2
-    assert all(word in result.stderr for word in ["missed.png", "10x10", "needs colour"])
+    assert all(word in result.stderr for word in ["missed.png", "10x10", "healthy.png"])
 
 
 def test_labels_are_not_overwritten(tmp_path):

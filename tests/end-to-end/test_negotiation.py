@@ -21,11 +21,13 @@ def test_refusal_names_the_cause(caps, words, tail, element):
 @pytest.mark.parametrize("between", ["", "queue !", "videoscale !"])
 def test_grey_refusal_names_the_cause(between):
     source = "videotestsrc num-buffers=1 ! video/x-raw,format=GRAY8"
-    assert "needs colour" in launch(f"{source} ! {between} exg-otsu ! fakesink", status=1).stderr
+    assert (
+        "needs colour" in launch(f"{source} ! {between} greenapple-rf ! fakesink", status=1).stderr
+    )
 
 
 @pytest.mark.parametrize("unusable", ["video/x-raw,format=GRAY8", "video/x-bayer,format=bggr"])
-@pytest.mark.parametrize("chain", ["exg-otsu", "queue ! lesion-segment ! greenapple-rf"])
+@pytest.mark.parametrize("chain", ["greenapple-rf", "queue ! lesion-segment ! greenapple-rf"])
 def test_source_with_a_choice_gives_what_works(unusable, chain):
     caps = f"{unusable}; video/x-raw,format=YUY2"
     launch(f'videotestsrc num-buffers=1 ! capsfilter caps="{caps}" ! {chain} ! fakesink')
