@@ -27,7 +27,8 @@ def start_pipeline(analysis: str, lens: Any, depth_scale: float) -> Any:
 
     pipeline = Gst.parse_launch_full(
         f"{source('colour', 'RGB')} ! {analysis} ! seg-depth name=join"
-        f" ! seg-export ! fdsink sync=false async=false {source('depth', 'GRAY16_LE')} ! join.depth",
+        f" ! seg-export ! fdsink sync=false async=false"
+        f" {source('depth', 'GRAY16_LE')} ! join.depth",
         None,
         Gst.ParseFlags.FATAL_ERRORS,
     )

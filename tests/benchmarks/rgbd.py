@@ -31,7 +31,8 @@ def pairs(folder, segmenter="fruit-segment"):
         boxes = np.array([[x, y, x + w, y + h] for x, y, w, h in (r["box"] for r in regions)])
         with open(folder / "boxes" / f"{picture.stem}.csv") as file:
             for label in csv.DictReader(file):
-                shares = overlaps(np.array([float(label[k]) for k in ("x0", "y0", "x1", "y1")]), boxes)
+                corners = np.array([float(label[k]) for k in ("x0", "y0", "x1", "y1")])
+                shares = overlaps(corners, boxes)
                 if not label["id"].startswith("BALL"):
                     yield label, regions[shares.argmax()] if shares.max() >= 0.5 else None
 

@@ -12,8 +12,8 @@ from PIL import ExifTags, Image
 from PIL.TiffImagePlugin import IFDRational
 from programs import agriseg, json_lines, launch, run
 
-LEAF_SIZE = "video/x-raw,format=RGB,width=320,height=240"
-APPLES = "seg-testsrc scene=apples truth=true motion=2 num-buffers=120 ! video/x-raw,width=320,height=240"
+SIZE = "video/x-raw,format=RGB,width=320,height=240"
+APPLES = f"seg-testsrc scene=apples truth=true motion=2 num-buffers=120 ! {SIZE}"
 START = "2025-06-01T09:30:00Z"
 PLAIN = ["--method", "exg-otsu", "--set", "vegetation=true"]
 
@@ -36,7 +36,8 @@ def write_video(path, frames, muxer="matroskamux"):
 
 def write_route(path, *segments):
     """A point is its seconds after START, latitude and longitude."""
-    point = '<trkpt lat="{1}" lon="{2}"><ele>150</ele><time>2025-06-01T11:30:{0:06.3f}+02:00</time></trkpt>'
+    when = "<time>2025-06-01T11:30:{0:06.3f}+02:00</time>"
+    point = '<trkpt lat="{1}" lon="{2}"><ele>150</ele>' + when + "</trkpt>"
     body = "".join(f"<trkseg>{''.join(point.format(*p) for p in s)}</trkseg>" for s in segments)
     head = '<?xml version="1.0" encoding="UTF-16"?><gpx xmlns="http://www.topografix.com/GPX/1/1">'
     path.write_text(f"{head}<trk><name>Fila nº 3</name>{body}</trk></gpx>", encoding="utf-16")
@@ -55,7 +56,7 @@ def clip(tmp_path_factory):
 def test_six_leaves_give_six_rows(tmp_path):
     stills = []
     for seed in range(6):
-        source = f"seg-testsrc num-buffers=1 seed={seed} objects={1 + 2 * seed} ! {LEAF_SIZE}"
+        source = f"seg-testsrc num-buffers=1 seed={seed} objects={1 + 2 * seed} ! {SIZE}"
         launch(f"{source} ! filesink location={tmp_path}/still")
         stills.append(np.fromfile(tmp_path / "still", np.uint8).reshape(240, 320, 3))
         Image.fromarray(stills[-1]).save(tmp_path / f"{seed}.png")

@@ -167,7 +167,8 @@ def test_ros2_node_gives_one_stamp_to_all_of_a_frame():
         record = json.loads(text["data"])
         assert mask["header"]["stamp"] == found["header"]["stamp"] == record["stamp"]
         assert mask["data"] == record["target_area"] > 0
-        assert [int(d["id"]) for d in found["detections"]] == [r["track"] for r in record["regions"]]
+        tracks = [str(region["track"]) for region in record["regions"]]
+        assert [detection["id"] for detection in found["detections"]] == tracks
         stamps.append(record["stamp"]["sec"] + record["stamp"]["nanosec"] / 1e9)
     assert np.diff(stamps) == pytest.approx(1 / 30, abs=0.02)
     assert stamps[0] == pytest.approx(time.time(), abs=120)
