@@ -11,6 +11,7 @@ end_to_end_tests = [
   'eval',
   'files',
   'field_accuracy',
+  'fruit',
   'greenapple',
   'help',
   'labels',

@@ -16,7 +16,8 @@ from sets import ORCHARD_SETS, Array, list_pictures, resize, size_for_area
 from teacher import Example
 
 
-STEPS = 10000
+STEPS = 9000
+LATE_SHARE = 0.5  # of the steps, after which false alarms are pressed down
 CELL = 4  # pixels
 UNIT_DISTANCE = 12  # pixels
 SCORE, DISTANCES, MASK = 0, slice(1, 5), slice(5, 9)
@@ -71,7 +72,7 @@ def targets(window: FruitWindow) -> Array:
 
 
 def overlaps(found: Tensor, truth: Tensor) -> tuple[Tensor, Tensor]:
-    """IoU and generalised IoU (Rezatofighi et al. 2019) of boxes given as distances from a point."""
+    """IoU and generalised IoU (Rezatofighi et al. 2019) of boxes given as four distances."""
 
     def area(distances: Tensor) -> Tensor:
         return (distances[:, :2] + distances[:, 2:]).clamp(min=0).prod(1)
@@ -101,6 +102,13 @@ def fruit_loss(output: Tensor, cells: Tensor, masks: Tensor) -> Tensor:
     return (0.6 * score + 1.5 * box + 0.003 * mask) / 40
 
 
+def false_alarm_loss(output: Tensor, cells: Tensor) -> Tensor:
+    """On the highest score away from any fruit in each window, since one false find spoils it."""
+    empty = (cells[..., 0] == 0) & (cells[..., 5] > 0)
+    highest = output[..., SCORE].masked_fill(~empty, -20).flatten(1).topk(3).values
+    return (functional.softplus(highest) * highest.sigmoid().square()).sum() / 12
+
+
 def train(
     examples: list[Example], data: Path, work: Path, steps: int, seed: int, left_out: str = ""
 ) -> Network:
@@ -112,17 +120,20 @@ def train(
     def batch_at(step: int) -> list[Tensor]:
         windows.random = np.random.default_rng([seed, step])
         side, count = BATCHES[step % len(BATCHES)]
-        drawn = [windows.draw(side) for _ in range(count)]
+        drawn = [windows.draw(side, step >= LATE_SHARE * steps) for _ in range(count)]
         halves = [cv2.resize(window.pixels, (side // 2,) * 2)[..., 3] for window in drawn]
         images = [window.pixels[..., :3] for window in drawn]
-        parts = images, [targets(window) for window in drawn], halves
+        parts = images, [targets(window) for window in drawn], halves, [w.complete for w in drawn]
         return [torch.from_numpy(np.stack(part)) for part in parts]
 
     def loss_at(step: int) -> Tensor:
-        images, cells, halves = batch_at(step)
+        images, cells, halves, complete = batch_at(step)
         output = network(to_input(images))[network.outputs["fruit"]].permute(0, 2, 3, 1)
         masks = functional.pixel_unshuffle(halves[:, None] / 255, 2).permute(0, 2, 3, 1)
-        return fruit_loss(output, cells, masks)
+        loss = fruit_loss(output, cells, masks)
+        if step >= LATE_SHARE * steps:
+            loss = loss + false_alarm_loss(output[complete], cells[complete])
+        return loss
 
     scale_new_layers(network, to_input(batch_at(0)[0]))
     with torch.no_grad():

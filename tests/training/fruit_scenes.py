@@ -38,7 +38,9 @@ def outline(patch: Array, boxed: Array) -> tuple[Array, bool]:
     `boxed` marks the pixels in any fruit's box."""
     places = np.linspace(-2 * CUT_REACH, 2 * CUT_REACH, CUT_SIDE, dtype=np.float32)
     reach = np.hypot(*np.meshgrid(places, places))
-    lab = cv2.cvtColor(resize(patch, reach.shape).astype(np.float32) / 255, cv2.COLOR_RGB2Lab)
+    lab = cv2.cvtColor(
+        resize(patch, (CUT_SIDE, CUT_SIDE)).astype(np.float32) / 255, cv2.COLOR_RGB2Lab
+    )
     colours = (lab - lab.mean((0, 1))) * np.array([0.35, 1, 1], np.float32)
     colours /= 0.8 + 0.3 * colours.std()
     colours = colours.reshape(-1, 3)
@@ -49,7 +51,7 @@ def outline(patch: Array, boxed: Array) -> tuple[Array, bool]:
         total: Array = (1 / (1 + squares / 4) ** 3).sum(1) / max(len(samples), 1)
         return total.reshape(reach.shape) + 1e-4
 
-    outside = (reach > 1.05) & (resize(boxed, reach.shape) == 0)
+    outside = (reach > 1.05) & (resize(boxed, (CUT_SIDE, CUT_SIDE)) == 0)
     by_colour = np.log(density(reach < 0.65) / density(outside)).clip(-4, 3)
     by_place = np.interp(reach, (0, 0.6, 0.85, 1.05, 1.25), (0.7, 0.3, -0.4, -1.8, -6))
     likely = 1 / (1 + np.exp(-3 * cv2.GaussianBlur(by_colour + by_place, (5, 5), 0.9)))

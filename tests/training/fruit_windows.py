@@ -45,6 +45,7 @@ LEAF_WEIGHTS = {
 class FruitWindow:
     pixels: Array  # R, G, B and the fruit mask, in bytes
     boxes: Array  # they may reach outside
+    complete: bool = True  # every fruit has a box, which is not so of an orchard's far rows
 
 
 def in_colour(pixels: Array, paint: Array) -> Array:
@@ -109,7 +110,9 @@ class FruitWindows:
         pixels = cv2.warpAffine(scene.levels[level], matrix, (self.side,) * 2, borderValue=PADDING)
         centres = (scene.boxes[:, :2] + scene.boxes[:, 2:]) / 2 @ linear.T + shift
         radii = np.sqrt(((scene.boxes[:, 2:] - scene.boxes[:, :2]) / 2) ** 2 @ (linear**2).T)
-        return FruitWindow(pixels, np.hstack([centres - radii, centres + radii]))
+        return FruitWindow(
+            pixels, np.hstack([centres - radii, centres + radii]), not len(scene.boxes)
+        )
 
     def orchard(self) -> FruitWindow:
         random, scene = self.random, self.scene(self.orchard_weights)
@@ -133,6 +136,20 @@ class FruitWindows:
             log_uniform(self.random, 0.8 * filling, max(1.3 * (self.side > 100), 2 * filling)),
         )
 
+    def add_lesions(self, window: FruitWindow) -> None:
+        """Round and flat, which few real ones are, so that roundness alone is no fruit."""
+        random, paint = self.random, drawing.dead_colour(self.random)
+        halo = colour(random, (45, 62), (0.6, 0.9), (0.6, 0.9)) if self.chance(0.3) else paint
+        spotted = window.pixels.copy()
+        for _ in range(random.integers(1, 6)):
+            centre, size = random.uniform(0, self.side, 2).tolist(), log_uniform(random, 6, 45)
+            axes, angle = np.array([size, size * random.uniform(0.6, 1.1)]), random.uniform(0, 180)
+            for tone, share in (halo, 1), (paint, 0.7):
+                shape = centre, (axes * share).tolist(), angle
+                cv2.ellipse(spotted, shape, [*tone.tolist(), 0], -1, cv2.LINE_AA)
+        opacity = random.uniform(0.75, 1)
+        window.pixels = cv2.addWeighted(spotted, opacity, window.pixels, 1 - opacity, 0)
+
     def backdrop(self) -> FruitWindow:
         random, pale = self.random, self.chance(0.55)
         paint = colour(
@@ -154,7 +171,7 @@ class FruitWindows:
         start = np.clip(centre - length * 0.75, 0, self.side - 1).astype(int)
         end = np.clip(centre + length * 0.75, start + 1, self.side).astype(int)
         matrix = placing(random, size / 2, centre - start, angle, np.exp(random.normal(0, 0.06)))
-        sprite, shape = resize(sprite, tuple(size)), tuple(end - start)
+        sprite, shape = resize(sprite, (size[0], size[1])), tuple(end - start)
         opacity = cv2.warpAffine(np.ascontiguousarray(sprite[..., 3]), matrix, shape)
         colours = cv2.warpAffine(sprite, matrix, shape, borderMode=cv2.BORDER_REPLICATE)
         part = window.pixels[start[1] : end[1], start[0] : end[0]]
@@ -183,58 +200,42 @@ class FruitWindows:
         random, small = self.random, self.side < 100
         makers = (self.plants, self.orchard, self.backdrop)
         window = makers[random.choice(3, p=(0.35, 0.1, 0.55) if small else (0.4, 0.35, 0.25))]()
-        length = self.side * (
-            random.uniform(0.3, 0.95) if small else log_uniform(random, 0.06, 0.7)
-        )
-        count = int(random.integers(1, np.clip(1.3 * self.side / length, 2, 7)))
-        spread = 0.5 if count > 1 else max(0.55 - length / self.side / 2, 0.05)
+        share = random.uniform(0.3, 0.95) if small else log_uniform(random, 0.06, 0.7)
+        count = int(random.integers(1, np.clip(1.3 / share, 2, 7)))
+        spread = 0.5 if count > 1 else max(0.55 - share / 2, 0.05)
         paint = skin_colour(random) if self.chance(0.5) else None
         among = self.drawn if self.chance(0.45) else self.cut_outs
-        for kind in ["other"] * int(random.integers(3) * self.chance(0.5)) + ["fruit"] * count:
-            fruit = kind == "fruit" and self.chance(0.75)
-            sprite = self.one_of(
-                among if fruit else self.leaves if self.chance(0.55) else self.others
-            )
+        for aside in [True] * int(random.integers(3) * self.chance(0.5)) + [False] * count:
+            fruit = not aside and self.chance(0.75)
+            sprites = among if fruit else self.leaves if self.chance(0.55) else self.others
+            sprite = self.one_of(sprites)
             if paint is not None and (among is self.cut_outs if fruit else self.chance(0.3)):
-                sprite = in_colour(
-                    resize(
-                        sprite,
-                        (
-                            sprite.shape[1] * 80 // max(sprite.shape) + 2,
-                            sprite.shape[0] * 80 // max(sprite.shape) + 2,
-                        ),
-                    ),
-                    paint,
-                )
-            reach = spread if kind == "fruit" else 0.5
-            centre, size = self.side * (
-                0.5 + random.uniform(-reach, reach, 2)
-            ), length * random.uniform(0.75, 1.1)
-            if not self.is_free(window, centre, size):
-                continue
-            self.paste(window, sprite, centre, size, fruit)
-            if self.chance(0.3):
-                turn = random.uniform(0, 6.3)
-                aside = centre + size * random.uniform(0.5, 0.8) * np.array(
-                    [np.cos(turn), np.sin(turn)]
-                )
-                if self.is_free(window, aside, size * 0.6):
-                    self.paste(
-                        window,
-                        self.one_of(self.leaves),
-                        aside,
-                        size * random.uniform(0.7, 1.3),
-                        False,
-                    )
+                height, width = (side * 80 // max(sprite.shape) + 2 for side in sprite.shape[:2])
+                sprite = in_colour(resize(sprite, (width, height)), paint)
+            reach = 0.5 if aside else spread
+            centre = self.side * (0.5 + random.uniform(-reach, reach, 2))
+            size = self.side * share * random.uniform(0.75, 1.1)
+            if self.is_free(window, centre, size):
+                self.paste(window, sprite, centre, size, fruit)
+                if self.chance(0.3):
+                    self.hide_a_side(window, centre, size)
         return window
 
-    def draw(self, side: int) -> FruitWindow:
+    def hide_a_side(self, window: FruitWindow, centre: Array, size: float) -> None:
+        random, turn = self.random, self.random.uniform(0, 6.3)
+        place = centre + size * random.uniform(0.5, 0.8) * np.array([np.cos(turn), np.sin(turn)])
+        if self.is_free(window, place, size * 0.6):
+            leaf = self.one_of(self.leaves)
+            self.paste(window, leaf, place, size * random.uniform(0.7, 1.3), fruit=False)
+
+    def draw(self, side: int, late: bool) -> FruitWindow:
         """A small window stands for a whole frame at the coarse end of the product's pyramid."""
         self.side, random = side, self.random
         makers = (self.orchard, self.plants, self.composite)
-        window = makers[
-            random.choice(3, p=(0.7, 0.14, 0.16) if side > 100 else (0.2, 0.35, 0.45))
-        ]()
+        shares = (0.64, 0.23, 0.13) if late else (0.7, 0.14, 0.16)
+        window = makers[random.choice(3, p=shares if side > 100 else (0.2, 0.35, 0.45))]()
+        if late and not len(window.boxes) and self.chance(0.15):
+            self.add_lesions(window)
         image = cv2.cvtColor(window.pixels, cv2.COLOR_RGBA2RGB)
         if self.chance(0.06):
             image = np.ascontiguousarray(image[..., random.permutation(3)])

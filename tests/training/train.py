@@ -8,6 +8,7 @@ import cv2
 import torch
 
 import fruit
+import leaf_encoder
 import lesions
 from patch_features import chosen_pictures, compute_features
 from teacher import labelled_examples
@@ -17,7 +18,7 @@ BUNDLED = Path(__file__).resolve().parents[2] / "core/methods/bundled"
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("network", choices=["lesions", "fruit"])
+    parser.add_argument("network", choices=["lesions", "fruit", "leaf-encoder"])
     parser.add_argument("data", type=Path, help="the folder of data sets")
     parser.add_argument("--work", type=Path, default=Path("build-training"), help="kept to resume")
     parser.add_argument("--output", type=Path, help="the model file (default: the bundled one)")
@@ -27,6 +28,8 @@ def main() -> None:
     options = parser.parse_args()
     if options.without and not options.output:
         parser.error("--without needs --output, so that the bundled network stays")
+    if options.network == "leaf-encoder" and not options.output:
+        parser.error("leaf-encoder needs --output, since stored models rely on the bundled one")
 
     # Sums depend on the number of threads, and more of them gain little on layers this small.
     torch.set_num_threads(1)
@@ -41,6 +44,8 @@ def main() -> None:
     if options.network == "lesions":
         network = lesions.train(examples, work, options.steps or lesions.STEPS, seed)
         lesions.save(network, examples, output)
+    elif options.network == "leaf-encoder":
+        leaf_encoder.make(examples, data, output, seed)
     else:
         steps = options.steps or fruit.STEPS
         fruit.save(fruit.train(examples, data, work, steps, seed, options.without), data, output)

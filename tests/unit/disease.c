@@ -165,6 +165,17 @@ test_each_leaf_gets_its_own_label (void)
 }
 
 static void
+test_leaves_that_touch_get_their_own_labels (void)
+{
+  const Leaf leaves[] = { { 1, 0, 100, 100, 62 }, { 0, 1, 101, 216, 56 } };
+  g_auto (Scene) scene = draw (leaves, 2, 1);
+
+  run_stage (&ags_disease_stage, &scene, trained, NULL);
+  g_assert_cmpstr (diagnosis_of (&scene, 0).label, ==, "spotted");
+  g_assert_cmpstr (diagnosis_of (&scene, 1).label, ==, "yellow");
+}
+
+static void
 test_backdrop_and_region_of_interest_change_nothing (void)
 {
   Leaf leaf = { 0.5, 0, 100, 160, 60 };
@@ -291,6 +302,7 @@ main (int argc, char **argv)
   context = ags_context_new (2);
   trained = train (ags_leaf_recipe (AGS_PRESET_DEFAULT));
   g_test_add_func ("/disease/each-leaf", test_each_leaf_gets_its_own_label);
+  g_test_add_func ("/disease/touching", test_leaves_that_touch_get_their_own_labels);
   g_test_add_func ("/disease/backdrop", test_backdrop_and_region_of_interest_change_nothing);
   g_test_add_func ("/disease/stranger", test_a_stranger_is_unknown);
   g_test_add_func ("/disease/no-leaf", test_a_likeness_that_is_no_leaf_is_unknown);

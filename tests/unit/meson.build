@@ -9,6 +9,7 @@ unit_tests = [
   'fcm',
   'forest',
   'forest-kernels',
+  'fruit',
   'image',
   'lesions',
   'metrics',

@@ -43,7 +43,7 @@ find_leaves (AgsContext *context, const AgsAnalysis *analysis)
 {
   g_autoptr (AgsPlane) labels = ags_leaf_labels (context, analysis);
 
-  return ags_components_find (context, labels, AGS_CONNECT_8);
+  return ags_components_find (context, labels, AGS_CONNECT_EQUAL);
 }
 
 /* Leaf @index alone, within its box. */
@@ -77,11 +77,13 @@ static gboolean
 describe (AgsContext *context, const AgsFrame *frame, const AgsAnalysis *analysis,
     const AgsComponents *leaves, const AgsLeafRecipe *recipe, int id, float *features)
 {
-  int index = 0;
+  int index = -1;
 
-  while (index < leaves->n_blobs && leaves->blobs[index].value != id)
-    index++;
-  if (index == leaves->n_blobs)
+  for (int i = 0; i < leaves->n_blobs; i++)
+    if (leaves->blobs[i].value == id &&
+        (index < 0 || leaves->blobs[i].area > leaves->blobs[index].area))
+      index = i;
+  if (index < 0)
     return FALSE;
 
   AgsRect area = analysis->area;

@@ -3,8 +3,8 @@
 #include "learn/metrics/metrics.h"
 
 #define UNIT_DISTANCE 12 /* pixels */
-#define SAME_FRUIT_IOU 0.45
-#define PART_SHARE 0.85 /* of a box that lies within another */
+#define SAME_FRUIT_IOU 0.4
+#define COVERED_SHARE 0.75 /* of a box, within surer ones */
 
 enum {
   MAX_FRUIT = 10000, /* bounds the time, which grows with the square of their number */
@@ -98,18 +98,20 @@ share_within (const AgsBox *part, const AgsBox *whole)
   return MAX (width, 0) * MAX (height, 0) / ((part->x1 - part->x0) * (part->y1 - part->y0));
 }
 
-/* A fine level cannot see the whole of a large fruit, and may take a blush or a bruise for one. */
+/* A level may take a blush on a large fruit for a small one, or a cluster for one fruit. */
 static gboolean
 is_covered (const Fruit *fruit, const GArray *surer)
 {
-  for (guint i = 0; i < surer->len; i++) {
-    const Fruit *other = &g_array_index (surer, Fruit, i);
+  double share = 0;
 
-    if (ags_box_iou (&fruit->box, &other->box) >= SAME_FRUIT_IOU ||
-        (other->level > fruit->level && share_within (&fruit->box, &other->box) > PART_SHARE))
+  for (guint i = 0; i < surer->len && share < COVERED_SHARE; i++) {
+    const AgsBox *other = &g_array_index (surer, Fruit, i).box;
+
+    if (ags_box_iou (&fruit->box, other) >= SAME_FRUIT_IOU)
       return TRUE;
+    share += share_within (&fruit->box, other);
   }
-  return FALSE;
+  return share >= COVERED_SHARE;
 }
 
 GArray *
