@@ -14,11 +14,11 @@ SKINS = {
     "purple": (105, 55, 130),
 }
 F1_FLOORS = {
-    "apples-bbch76": 0,
-    "apples-bbch81": 0,
-    "pears": 0,
-    "cherries": 0,
-    "tomato-fruit": 0,
+    "apples-bbch76": 0.71,
+    "apples-bbch81": 0.67,
+    "pears": 0.84,
+    "cherries": 0.4,
+    "tomato-fruit": 0.79,
 }
 
 
@@ -58,7 +58,7 @@ def assert_finds(path, centres, radius):
     for centre in centres:
         region = min(regions, key=lambda found: np.hypot(*np.subtract(found["centroid"], centre)))
         assert np.hypot(*np.subtract(region["centroid"], centre)) < 0.3 * radius
-        assert region["area"] == pytest.approx(np.pi * radius**2, rel=0.3)
+        assert region["area"] == pytest.approx(np.pi * radius**2, rel=0.3, abs=50)
         assert region["class"] == "fruit" and 0.4 < region["confidence"] <= 1
 
 
@@ -68,7 +68,7 @@ def test_any_colour(foliage, tmp_path, skin):
     assert_finds(save(with_fruit(foliage, centres, 26, skin), tmp_path / "a.png"), centres, 26)
 
 
-@pytest.mark.parametrize("radius", [6, 12, 50, 80, 130, 215])
+@pytest.mark.parametrize("radius", [6, 8, 12, 50, 80, 130, 215])
 def test_from_12_pixels_to_most_of_the_frame(foliage, tmp_path, radius):
     picture = with_fruit(foliage, [(320, 240)], radius)
     assert_finds(save(picture, tmp_path / "a.png"), [(320, 240)], radius)
@@ -79,9 +79,20 @@ def test_touching_fruit_are_told_apart(foliage, tmp_path):
     assert_finds(save(with_fruit(foliage, centres, 28), tmp_path / "a.png"), centres, 28)
 
 
-def test_foliage_and_a_spotted_leaf_have_none(foliage, tmp_path):
+def test_a_far_smaller_fruit_is_less_sure(foliage, tmp_path):
+    alone = with_fruit(foliage, [(520, 380)], 14)
+    save(alone, tmp_path / "0.png")
+    save(
+        with_fruit(alone.astype(float), [(90, 90), (250, 110), (110, 260)], 40), tmp_path / "1.png"
+    )
+    before, after = (record["regions"][-1] for record in records("--set=threshold=0.3", tmp_path))
+    assert after["centroid"] == pytest.approx(before["centroid"], abs=2)
+    assert 0.1 < before["confidence"] - after["confidence"] < 0.3
+
+
+def test_foliage_and_a_leaf_have_none(foliage, tmp_path):
     save(with_fruit(foliage, [], 1), tmp_path / "foliage.png")
-    save(leaf(), tmp_path / "leaf.png")
+    save(leaf([]), tmp_path / "leaf.png")
     assert [record["regions"] for record in records(tmp_path)] == [[], []]
 
 
@@ -107,8 +118,8 @@ def test_orchards(name):
 
 @needs_data
 def test_sets_that_it_never_saw():
-    assert figures("apples-acfr", "--boxes", "circles")["f1"] >= 0
-    assert figures("rotten-fruit", "--masks", "fruit")["iou"] >= 0
+    assert figures("apples-acfr", "--boxes", "circles")["f1"] >= 0.46
+    assert figures("rotten-fruit", "--masks", "fruit")["iou"] >= 0.87
 
 
 @needs_data

@@ -1,12 +1,20 @@
 #include "methods/fruit-segment/boxes.h"
 
+#include "base/sort.h"
 #include "learn/metrics/metrics.h"
 
 #define UNIT_DISTANCE 12 /* pixels */
 #define SAME_FRUIT_IOU 0.4
 #define COVERED_SHARE 0.75 /* of a box, within surer ones */
 
+/* Fruit of one crop are of one size, so a far smaller find is more often wrong, or in another row.
+ */
+#define SURE 0.65 /* the confidence of those that set the usual size */
+#define SMALL_SHARE 0.7 /* of the usual size; confidence falls from here to half of this */
+#define SMALL_PENALTY 0.3
+
 enum {
+  LEAST_SURE_FRUIT = 3,
   MAX_FRUIT = 10000, /* bounds the time, which grows with the square of their number */
 };
 
@@ -114,6 +122,41 @@ is_covered (const Fruit *fruit, const GArray *surer)
   return share >= COVERED_SHARE;
 }
 
+static double
+size_of (const AgsBox *box)
+{
+  return sqrt ((box->x1 - box->x0) * (box->y1 - box->y0));
+}
+
+/* 0 if too few are sure. */
+static double
+usual_size (const GArray *fruit)
+{
+  g_autoptr (GArray) sizes = g_array_new (FALSE, FALSE, sizeof (double));
+
+  for (guint i = 0; i < fruit->len && g_array_index (fruit, Fruit, i).confidence > SURE; i++) {
+    double size = size_of (&g_array_index (fruit, Fruit, i).box);
+
+    g_array_append_val (sizes, size);
+  }
+  g_array_sort (sizes, ags_compare_doubles);
+  return sizes->len < LEAST_SURE_FRUIT ? 0 : g_array_index (sizes, double, sizes->len / 2);
+}
+
+static void
+doubt_the_small (GArray *fruit, double threshold)
+{
+  double small = SMALL_SHARE * usual_size (fruit);
+
+  for (guint i = fruit->len; i-- > 0;) {
+    Fruit *one = &g_array_index (fruit, Fruit, i);
+
+    one->confidence -= SMALL_PENALTY * log (CLAMP (small / size_of (&one->box), 1, 2));
+    if (one->confidence < threshold)
+      g_array_remove_index (fruit, i);
+  }
+}
+
 GArray *
 ags_find_fruit (const Level *levels, int n_levels, double threshold)
 {
@@ -121,10 +164,11 @@ ags_find_fruit (const Level *levels, int n_levels, double threshold)
   GArray *kept = g_array_new (FALSE, FALSE, sizeof (Fruit));
 
   for (int i = 0; i < n_levels; i++)
-    add_peaks (peaks, &levels[i], threshold);
+    add_peaks (peaks, &levels[i], MIN (threshold, SURE));
   g_array_sort (peaks, compare_confidences);
   for (guint i = 0; i < peaks->len && kept->len < MAX_FRUIT; i++)
     if (!is_covered (&g_array_index (peaks, Fruit, i), kept))
       g_array_append_val (kept, g_array_index (peaks, Fruit, i));
+  doubt_the_small (kept, threshold);
   return kept;
 }

@@ -26,5 +26,5 @@ typedef struct {
   const Level *level;
 } Fruit;
 
-/* Of Fruit, the most confident first. @levels go from fine to coarse. */
+/* Of Fruit. @levels go from fine to coarse. */
 G_GNUC_INTERNAL GArray *ags_find_fruit (const Level *levels, int n_levels, double threshold);

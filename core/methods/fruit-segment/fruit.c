@@ -20,7 +20,7 @@ static const AgsParam fruit_params[] = {
       "Longest side of the network's picture in pixels (0 = the frame's, -1 = a half to all of "
       "it)"),
   AGS_PARAM_DOUBLE (
-      AgsFruitParams, threshold, 0.05, 0.99, 0.52, AGS_ANY, "The least confidence of a fruit"),
+      AgsFruitParams, threshold, 0.05, 0.99, 0.49, AGS_ANY, "The least confidence of a fruit"),
   { 0 },
 };
 
