@@ -1,4 +1,4 @@
-"""A trial's report beside decoding its photographs, and the errors of the pictures that it warns of.
+"""A trial's report beside decoding its photographs, and the errors of pictures with warnings.
 
 AGRISEG_SPLIT=train measures the warnings on the half that their limits were chosen on.
 """
@@ -57,7 +57,7 @@ def speed(data, scratch):
     table("CPU time a 12-megapixel JPEG, with the report and start-up", header, rows)
     report = ["--report", scratch / "r.html"]
     rows = [
-        [n, peak_megabytes(fill(scratch / str(n), photos, n), scratch, *report)] for n in (12, 60)
+        [n, peak_megabytes(fill(scratch / str(n), photos, n), scratch, *report)] for n in (60, 180)
     ]
     table("Memory", ["Pictures", "Peak, MB"], rows)
 
@@ -75,7 +75,7 @@ def compare(name, errors, warned):
 
 
 def warnings_as_taken(data, scratch):
-    rows = []
+    rows, all_errors, all_warnings = [], [], []
     for name in SETS:
         folder, masks = data / name / SPLIT, scratch / name
         found = records("segment", "--save-masks", masks, folder / "images")
@@ -87,7 +87,12 @@ def warnings_as_taken(data, scratch):
             )
             errors.append(100 * (ours ^ truth).mean())
         rows.append(compare(name, errors, [bool(record["warnings"]) for record in found]))
-    header = ["Set", "Pictures", "Warned", "Error if warned", "If not"]
+        all_errors += errors
+        all_warnings += [record["warnings"] for record in found]
+    rows.append(compare("All", all_errors, [bool(codes) for codes in all_warnings]))
+    for code in sorted({code for codes in all_warnings for code in codes}):
+        rows.append(compare(code, all_errors, [code in codes for codes in all_warnings]))
+    header = ["Set or code", "Pictures", "Warned", "Error if warned", "If not"]
     table("Percent of a picture's pixels that are wrong", header, rows)
 
 
