@@ -43,7 +43,7 @@ read_map_line (Names *names, const GRegex *pattern, const char *line)
     return FALSE;
 
   g_auto (GStrv) parts = g_match_info_fetch_all (match);
-  gboolean has_colour = *parts[1];
+  gboolean has_colour = *parts[1] != '\0';
   guint64 values[3] = { 0 };
 
   for (int i = 0; i < (has_colour ? 3 : 1); i++)

@@ -1,9 +1,9 @@
 #include "pipeline/container.h"
 
 #include <glib/gstdio.h>
-#include <gst/gst.h>
 
 #include <fcntl.h>
+#include <string.h>
 #include <unistd.h>
 
 #define HEADER_SIZE 16
@@ -27,6 +27,17 @@ read_at (const File *file, guint64 offset)
   return pread (file->fd, header.bytes, HEADER_SIZE, (off_t) offset) < 0 ? (Header){ 0 } : header;
 }
 
+/* GStreamer's macros load unaligned words, which is undefined. */
+static guint64
+big_endian (int length, const guint8 *bytes)
+{
+  guint64 number = 0;
+
+  for (int i = 0; i < length; i++)
+    number = number << 8 | bytes[i];
+  return number;
+}
+
 static gboolean
 is_one_of (const guint8 *type, const char *types)
 {
@@ -43,8 +54,8 @@ check_boxes (const File *file)
   for (guint64 at = 0, size; at < file->size; at += size) {
     Header box = read_at (file, at);
 
-    size = GST_READ_UINT32_BE (box.bytes);
-    size = size == 1 ? GST_READ_UINT64_BE (box.bytes + 8) : size;
+    size = big_endian (4, box.bytes);
+    size = size == 1 ? big_endian (8, box.bytes + 8) : size;
     if (size < 8)
       return CONTAINER_UNKNOWN;
     if (size > file->size - at)
@@ -60,7 +71,7 @@ check_riff (const File *file)
   guint64 at = 0;
 
   for (Header chunk; chunk = read_at (file, at), is_one_of (chunk.bytes, "RIFF");) {
-    guint32 size = GST_READ_UINT32_LE (chunk.bytes + 4);
+    guint32 size = GUINT32_SWAP_LE_BE ((guint32) big_endian (4, chunk.bytes + 4));
 
     if (size == G_MAXUINT32)
       return CONTAINER_UNKNOWN;
@@ -80,7 +91,7 @@ check_matroska (const File *file)
     Header element = read_at (file, at);
     int length = 9 - (int) g_bit_storage (element.bytes[4]);
     guint64 ones = ((guint64) 1 << 7 * length) - 1;
-    guint64 size = GST_READ_UINT64_BE (element.bytes + 4) >> (64 - 8 * length) & ones;
+    guint64 size = big_endian (8, element.bytes + 4) >> (64 - 8 * length) & ones;
 
     if (size == ones)
       return CONTAINER_UNKNOWN;
@@ -93,10 +104,10 @@ check_matroska (const File *file)
 static ContainerState
 check_flv (const File *file)
 {
-  guint64 size = GST_READ_UINT32_BE (read_at (file, file->size - 4).bytes);
+  guint64 size = big_endian (4, read_at (file, file->size - 4).bytes);
 
   return size + 4 < file->size &&
-          GST_READ_UINT24_BE (read_at (file, file->size - 4 - size).bytes + 1) + 11 == size
+          big_endian (3, read_at (file, file->size - 4 - size).bytes + 1) + 11 == size
       ? CONTAINER_WHOLE
       : CONTAINER_TRUNCATED;
 }
