@@ -1,5 +1,5 @@
 /* The fruit stage, on shaded balls. */
-#include <agriseg/fruit.h>
+#include <agriseg/segmenters.h>
 
 #include "planes.h"
 #include "stages.h"
