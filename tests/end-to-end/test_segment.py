@@ -113,7 +113,7 @@ def test_bad_pictures_are_named_and_skipped(photo):
     (folder / "empty.jpg").touch()
     (folder / "text.png").write_text("<html>404</html>")
     save(leaf().convert("L"), folder / "grey.png")
-    options = "--method exg-otsu --json - --save-masks masks".split()
+    options = "--method greenapple-rf --json - --save-masks masks".split()
     result = agriseg("segment", *options, folder, "absent.jpg", status=1)
     assert [record["source"] for record in json_lines(result.stdout)] == [str(photo)]
     assert os.listdir("masks") == ["leaf.png"]

@@ -77,7 +77,7 @@ def test_bad_videos_are_named_and_skipped(clip, footage, tmp_path):
     (tmp_path / "cut.mkv").write_bytes(footage.read_bytes()[: footage.stat().st_size // 20])
     video(tmp_path / "grey.mkv", 3, encoding="videobalance saturation=0 ! jpegenc ! matroskamux")
     bad = ["text.mp4", "empty.mp4", "cut.mkv", "grey.mkv", "/dev/null", "nothing://here"]
-    result = agriseg("segment", "--method", "exg-otsu", "--json", "-", *bad, clip, status=1)
+    result = agriseg("segment", "--method", "greenapple-rf", "--json", "-", *bad, clip, status=1)
     assert [r["source"] for r in json_lines(result.stdout)][-10:] == [str(clip)] * 10
     assert all(f"{name}: " in result.stderr for name in bad)
     assert "truncated" in result.stderr and "needs colour" in result.stderr
