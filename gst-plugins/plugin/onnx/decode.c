@@ -241,12 +241,12 @@ yolo_decode (
   const YoloParams *params = job->params;
   const OnnxTensor *found = &outputs->tensors[0];
   const OnnxTensor *prototypes = yolo->has_masks ? &outputs->tensors[1] : NULL;
-  gint64 n_masks = prototypes ? prototypes->sizes[1] : 0;
+  gint64 n_masks = yolo->has_masks ? outputs->tensors[1].sizes[1] : 0;
   gboolean has_columns = !yolo->is_end_to_end && found->sizes[1] == 4 + yolo->names->len + n_masks;
 
   /* Older exports do not say that they are end to end. */
   if (outputs->count != 1 + yolo->has_masks || !is_batch_of_one (found, 3) ||
-      (prototypes && !is_batch_of_one (prototypes, 4)) ||
+      (yolo->has_masks && !is_batch_of_one (prototypes, 4)) ||
       !(has_columns || found->sizes[2] == ROW_HEAD + n_masks)) {
     g_set_error (error, AGS_ERROR, AGS_ERROR_BAD_MODEL,
         YOLO_EXPECTED ", and this one's outputs have other shapes");
