@@ -28,6 +28,7 @@
 #define SOFT_SHARE 0.3
 #define DISTANT_SHARE 0.08
 #define DISTANT_SCALE 0.35
+#define LEAST_DISTANT_SIZE 8 /* pixels */
 
 #define SLIVER 3.5 /* times as long as wide */
 
@@ -178,8 +179,10 @@ ags_view_draw (AgsContext *context, const AgsExample *example, double working_si
   double scale = working_size / root_area (source);
 
   if (example->boxes)
-    scale *=
-        jitter (random, BOX_ZOOM) * (g_rand_double (random) < DISTANT_SHARE ? DISTANT_SCALE : 1);
+    scale *= jitter (random, BOX_ZOOM) *
+        (g_rand_double (random) < DISTANT_SHARE && usual_size * DISTANT_SCALE > LEAST_DISTANT_SIZE
+                ? DISTANT_SCALE
+                : 1);
   else if (g_rand_double (random) < ZOOMED_SHARE)
     scale *= exp2 (g_rand_double_range (random, -LABEL_ZOOM, LABEL_ZOOM));
 

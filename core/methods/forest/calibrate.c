@@ -182,6 +182,7 @@ counts_at (const Tally *tally, int cut)
 
 typedef struct {
   double mean_iou, f1;
+  double strict_f1; /* in which a false alarm counts as two misses */
 } Score;
 
 static Score
@@ -198,10 +199,13 @@ score_at (const AgsTraining *training, const Tally *tallies, int cut)
     n_with_targets += tally->wanted > 0;
     ious += tally->wanted ? ags_counts_iou (counts) : 0;
   }
-  return (Score){ ious / MAX (n_with_targets, 1), all.hits ? ags_counts_f1 (all) : 0 };
+  return (Score){ ious / MAX (n_with_targets, 1), all.hits ? ags_counts_f1 (all) : 0,
+    3.0 * all.hits / MAX (3 * all.hits + 2 * all.extras + all.misses, 1) };
 }
 
-/* The middle of the cuts that score nearly best, which is steadier than the very best. */
+/* The middle of the cuts that score nearly best, which is steadier than the very best. Mean IoU
+ * keeps a few crowded pictures from deciding alone. Any new scene has grain that passes for specks,
+ * so those are scored strictly. */
 static int
 choose_cut (const AgsTraining *training, const AgsForest *forest, const Tally *tallies)
 {
@@ -214,7 +218,7 @@ choose_cut (const AgsTraining *training, const AgsForest *forest, const Tally *t
     if (threshold >= LEAST_THRESHOLD && threshold <= MOST_THRESHOLD) {
       Score score = score_at (training, tallies, cut);
 
-      merits[cut] = forest->finds_objects ? score.f1 : (score.f1 + score.mean_iou) / 2;
+      merits[cut] = training->has_specks ? score.strict_f1 : (score.f1 + score.mean_iou) / 2;
     }
     best = MAX (best, merits[cut]);
   }

@@ -108,6 +108,13 @@ search_layers (Search *search, double scale)
   int shorter = MIN (query->frame->width, query->frame->height);
   double size = search_layer (search, FIRST_GUESS, scale);
 
+  /* Specks lack the detail to be known at other scales, where grain and whole organs pass for them.
+   */
+  if (search->scale.level == 0) {
+    keep_likely_objects (search);
+    return;
+  }
+
   /* Sizes at the end of the range are overestimated, hence more than their inverse. */
   double closer = MIN (scale * MIN (pow (size, -1.5), 2), AGS_MAX_ENLARGEMENT);
 

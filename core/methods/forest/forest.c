@@ -30,14 +30,6 @@ make_mask (AgsContext *context, const AgsPrediction *prediction, int width, int 
   return ags_plane_minimum (context, targets, classes);
 }
 
-static AgsPrediction
-predict (const AgsJob *job)
-{
-  return ags_forest_predict (
-      &(AgsQuery){ job->context, job->model->compiled, job->frame, job->analysis->frame_width,
-          job->analysis->frame_height, *(const AgsForestParams *) job->params, AGS_ALL_MEMBERS });
-}
-
 static void
 add_leaf (const AgsJob *job, const AgsPlane *score)
 {
@@ -62,7 +54,9 @@ static void
 run_trees (const AgsJob *job)
 {
   AgsAnalysis *analysis = job->analysis;
-  g_auto (AgsPrediction) prediction = predict (job);
+  g_auto (AgsPrediction) prediction = ags_forest_predict (
+      &(AgsQuery){ job->context, job->model->compiled, job->frame, analysis->frame_width,
+          analysis->frame_height, *(const AgsForestParams *) job->params, AGS_ALL_MEMBERS });
 
   ags_analysis_take_mask (analysis,
       make_mask (job->context, &prediction, job->frame->width, job->frame->height),
@@ -92,11 +86,6 @@ run_best (const AgsJob *job)
 
   ags_forest_run_defaults (job, forest->cascade->backbone.network, forest->defaults);
   job->analysis->classes[0] = g_intern_string (job->model->classes[0]);
-  if (ags_cascade_has_leaf (forest->cascade)) {
-    g_auto (AgsPrediction) prediction = predict (job);
-
-    add_leaf (job, prediction.leaf);
-  }
 }
 
 const AgsStage ags_pixel_rf_stage = {

@@ -15,7 +15,7 @@
 
 /* A typical box is analysed at this size at level 2, or at half of it for each level below. */
 #define USUAL_BOX_SIZE 56.0
-#define LEAST_BOX_SIZE 9 /* at level 0, boxes from this size are not enlarged */
+#define LEAST_BOX_SIZE 12 /* at level 0, boxes from this size are not enlarged */
 #define SPECK_SIZE 16 /* pixels */
 
 /* Below this score, the defaults seek something else than the labels show. */
@@ -293,9 +293,9 @@ ags_forest_train (AgsContext *context, const AgsTrainingSet *set, const AgsTrain
     ags_forest_calibrate (&training, &baseline, forest, report);
   forest->trained_size = median_size (&training, TRUE);
 
-  /* The defaults cannot tell classes apart. */
+  /* The defaults cannot tell classes apart, nor follow the user's leaves. */
   report->uses_defaults =
-      !report->helped && report->defaults_score >= LEAST_DEFAULTS_SCORE && forest->n_classes == 1;
+      !report->helped && report->defaults_score >= LEAST_DEFAULTS_SCORE && set->n_classes == 1;
   forest->defaults = report->uses_defaults ? baseline.defaults : AGS_DEFAULTS_NONE;
 
   g_ptr_array_add (classes, NULL);
