@@ -18,9 +18,10 @@ enum {
 /* As good as the best score. Objects are few, so their score is the noisier. */
 #define NEARLY(forest) ((forest)->finds_objects ? 0.03 : 0.01)
 
-/* The trees must beat the defaults by this many standard errors, or by this much. */
-#define SURE_ERRORS 1.5
-#define SURE_GAIN 0.1
+/* The trees must beat the defaults by a standard error, and by this over the squared number of
+ * pictures: a handful may leave out whole kinds of target, which the trees then learn to ignore. */
+#define SMALL_SET_MARGIN 3.0
+#define SURE_GAIN 0.25 /* is always enough */
 
 /* Pixels or objects, by their evidence. */
 typedef struct {
@@ -280,7 +281,7 @@ beats_defaults (
   double mean = sum / MAX (n, 1);
   double error = n > 1 ? sqrt (MAX (squares / n - mean * mean, 0) / (n - 1)) : 0;
 
-  return mean > MIN (SURE_ERRORS * error, SURE_GAIN);
+  return mean > MIN (error + SMALL_SET_MARGIN / MAX (n * n, 1), SURE_GAIN);
 }
 
 void

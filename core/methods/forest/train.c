@@ -19,7 +19,7 @@
 #define SPECK_SIZE 16 /* pixels */
 
 /* Below this score, the defaults seek something else than the labels show. */
-#define LEAST_DEFAULTS_SCORE 0.2
+#define LEAST_DEFAULTS_SCORE 0.1
 
 /* Two members learn labels better than one, and between them they see every picture. Finding
  * objects takes all the trees that there is time for, so those go to one. A small set has a member
