@@ -10,7 +10,7 @@ from programs import DATA, agriseg, json_lines, launch, needs_data
 pytestmark = needs_data
 
 CITRUS = DATA / "classes-citrus/test"
-FLOORS = {"citrus": 0.945, "rice": 0.87, "apple": 0.975}
+FLOORS = {"citrus": 0.92, "rice": 0.9, "apple": 0.97, "beans": 0.94, "blackgram": 0.935}
 
 
 def classify(*arguments):

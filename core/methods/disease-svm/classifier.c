@@ -1,9 +1,16 @@
 /* Prediction, by a libsvm model that is built from the validated payload. */
 #include "methods/disease-svm/payload.h"
 
+#include "base/sort.h"
+
+#include <stdlib.h>
+
 /* In logits. */
 #define SURE_LEAFNESS 2
 #define LEAFNESS_SLACK 1
+
+/* One training leaf in this many may be odd, or badly outlined, without lowering the limit. */
+#define ODD_ONE_IN 100
 
 static void
 classifier_free (gpointer data)
@@ -23,16 +30,19 @@ least_leafness (const Payload *payload)
 {
   const AgsSamples *references = &payload->references;
   int last = references->n_features - 1;
-  double least = SURE_LEAFNESS;
 
   if (!payload->info.recipe->n_network_features || payload->scales[last] == 0)
     return -INFINITY;
+
+  g_autofree double *logits = g_new0 (double, references->count);
+
   for (gsize i = 0; i < (gsize) references->count; i++) {
     double scaled = references->features[i * references->n_features + last];
 
-    least = fmin (least, scaled / payload->scales[last] + payload->offsets[last]);
+    logits[i] = scaled / payload->scales[last] + payload->offsets[last];
   }
-  return least - LEAFNESS_SLACK;
+  qsort (logits, references->count, sizeof *logits, ags_compare_doubles);
+  return fmin (logits[references->count / ODD_ONE_IN], SURE_LEAFNESS) - LEAFNESS_SLACK;
 }
 
 static gpointer
