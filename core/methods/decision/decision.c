@@ -20,7 +20,7 @@ const AgsParam ags_decision_params[] = {
 };
 
 /* The log of the odds that the core of a target needs. */
-#define CORE_LOGIT 1.0
+#define CORE_LOGIT 1.9
 /* For true probabilities, the best odds would equal the expected overlap. The network is surer than
  * that, so the overlap is raised to a power. */
 #define OVERLAP_POWER 1.8
