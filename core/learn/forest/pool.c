@@ -41,7 +41,8 @@ is_directed (AgsChannel channel)
 static gboolean
 is_affordable (const Pool *pool, int map)
 {
-  return pool->level >= 2 || map < ags_backbone_count_results (pool->backbone) ||
+  return pool->level >= pool->backbone->level + 2 ||
+      map < ags_backbone_count_results (pool->backbone) ||
       ags_backbone_map_level (pool->backbone, map) <= MAX (pool->level, pool->backbone->level) + 1;
 }
 

@@ -21,6 +21,10 @@
 /* Below this score, the defaults seek something else than the labels show. */
 #define LEAST_DEFAULTS_SCORE 0.1
 
+/* From this one, labels that are too few to score the trees have nothing to teach. */
+#define FITTING_DEFAULTS_SCORE 0.9
+#define LEAST_LOSS 0.01
+
 /* Two members learn labels better than one, and between them they see every picture. Finding
  * objects takes all the trees that there is time for, so those go to one. A small set has a member
  * for each fold, so that every picture counts towards the score. */
@@ -246,6 +250,16 @@ train_published (AgsTraining *training, AgsForest *forest)
   forest->bagging = ags_bagging_train (training);
 }
 
+/* A large set speaks for its crop, so there the trees need only not lose. */
+static gboolean
+prefers_defaults (const AgsTraining *training, const AgsTrainingReport *report)
+{
+  double score = isnan (report->detection_f1) ? report->mean_iou : report->detection_f1;
+
+  return !report->helped && report->defaults_score >= LEAST_DEFAULTS_SCORE &&
+      (count_with_targets (training) < SMALL_SET || score < report->defaults_score - LEAST_LOSS);
+}
+
 AgsModel *
 ags_forest_train (AgsContext *context, const AgsTrainingSet *set, const AgsTrainingOptions *options,
     AgsTrainingReport *report, GError **error)
@@ -293,9 +307,11 @@ ags_forest_train (AgsContext *context, const AgsTrainingSet *set, const AgsTrain
     ags_forest_calibrate (&training, &baseline, forest, report);
   forest->trained_size = median_size (&training, TRUE);
 
+  if (!report->n_held_out && baseline.score >= FITTING_DEFAULTS_SCORE)
+    report->defaults_score = baseline.score;
+
   /* The defaults cannot tell classes apart, nor follow the user's leaves. */
-  report->uses_defaults =
-      !report->helped && report->defaults_score >= LEAST_DEFAULTS_SCORE && set->n_classes == 1;
+  report->uses_defaults = set->n_classes == 1 && prefers_defaults (&training, report);
   forest->defaults = report->uses_defaults ? baseline.defaults : AGS_DEFAULTS_NONE;
 
   g_ptr_array_add (classes, NULL);
