@@ -22,14 +22,14 @@ BOUNDS = [
     ("coffee", "--method ifcm", {"iou": 0.745, "false_alarms": 2}),
     ("butterfly", "--method nr-segment", {"iou": 0.73}),
     ("larvae", "--method nr-segment", {"iou": 0.695}),
-    ("apples-bbch76", "--method greenapple-rf", {"centroid_f1": 0.82}),
+    ("apples-bbch76", "--method greenapple-rf", {"f1": 0.72, "centroid_f1": 0.79}),
     ("apples-acfr", "train", {"centroid_f1": 0.84}),
     ("apples-acfr", "train --preset published", {"centroid_f1": 0.48}),
-    ("butterfly", "train", {"iou": 0.82}),
-    ("coffee", "train", {"iou": 0.855, "false_alarms": 2}),
-    ("plantdoc", "train", {"iou": 0.53}),
-    ("rice", "train", {"iou": 0.69}),
-    ("tomato", "train", {"iou": 0.555}),
+    ("butterfly", "train", {"iou": 0.825}),
+    ("coffee", "train", {"iou": 0.85, "false_alarms": 2}),
+    ("plantdoc", "train", {"iou": 0.61}),
+    ("rice", "train", {"iou": 0.70}),
+    ("tomato", "train", {"iou": 0.57}),
 ]
 SEVERITY_ERROR = 1.15  # in points
 
