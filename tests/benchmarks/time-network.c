@@ -47,7 +47,7 @@ main (int argc, char **argv)
     times[i] = cpu_milliseconds () - start;
   }
   qsort (times, RUNS, sizeof *times, compare_times);
-  g_print ("{\"load\": %.3f, \"least\": %.3f, \"median\": %.3f}\n", loading, times[0],
-      times[RUNS / 2]);
+  g_print (
+      "{\"load\": %.3f, \"least\": %.3f, \"median\": %.3f}\n", loading, times[0], times[RUNS / 2]);
   return 0;
 }

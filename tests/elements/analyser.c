@@ -35,7 +35,7 @@ static void
 test_published_preset (void)
 {
   g_autoptr (GstElement) element =
-      gst_object_ref_sink (gst_parse_launch ("leaf-mask n-threads=3 @preset=published", NULL));
+      gst_object_ref_sink (gst_parse_launch ("lab-gradient n-threads=3 @preset=published", NULL));
   g_auto (GStrv) names = gst_preset_get_preset_names (GST_PRESET (element));
   int size, threads;
 

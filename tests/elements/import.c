@@ -27,7 +27,8 @@ import (const char *chain, void (*attach) (GstBuffer *buffer))
 }
 
 static void
-assert_region (const AgsRegion *region, const char *name, AgsRect box, double area, double confidence)
+assert_region (
+    const AgsRegion *region, const char *name, AgsRect box, double area, double confidence)
 {
   g_assert_cmpstr (region->class_name, ==, name);
   g_assert_cmpmem (&region->box, sizeof box, &box, sizeof box);
@@ -113,8 +114,8 @@ add_mask (GstAnalyticsRelationMeta *meta, const guint8 *samples, gsize size, int
 
   gst_buffer_add_video_meta_full (mask, 0, GST_VIDEO_FORMAT_GRAY8, 3, 2, 1,
       (gsize[GST_VIDEO_MAX_PLANES]){ 0 }, (int[GST_VIDEO_MAX_PLANES]){ stride });
-  gst_analytics_relation_meta_add_segmentation_mtd (meta, mask, GST_SEGMENTATION_TYPE_INSTANCE, 2,
-      (guint[]){ 0, 7 }, 100, 50, 30, 20, &entry);
+  gst_analytics_relation_meta_add_segmentation_mtd (
+      meta, mask, GST_SEGMENTATION_TYPE_INSTANCE, 2, (guint[]){ 0, 7 }, 100, 50, 30, 20, &entry);
   return entry.id;
 }
 

@@ -125,7 +125,8 @@ objects_posted (Rig *rig)
       g_assert_true (gst_structure_get_double (
           gst_value_get_structure (gst_structure_get_value (object, "location")), "latitude",
           &latitude));
-      g_string_append_printf (text, "%s %.0f;", gst_structure_get_string (object, "class"), latitude);
+      g_string_append_printf (
+          text, "%s %.0f;", gst_structure_get_string (object, "class"), latitude);
     }
     gst_message_unref (message);
   }

@@ -2,7 +2,7 @@
 import cv2
 import numpy as np
 import pytest
-from drawn import discs, read_mask, save
+from drawn import discs, iou, read_mask, save
 from PIL import Image
 from programs import SOURCE, agriseg, json_lines, launch
 
@@ -102,6 +102,13 @@ def test_holes_and_gaps_are_neither_leaf_nor_lesion(healthy, tmp_path):
     record, _ = measure(eaten, tmp_path)
     assert record["leaf_area"] == pytest.approx((leaf & (gone == 0)).sum(), rel=0.03)
     assert record["severity"] == 0
+
+
+def test_canker_on_fruit_in_foliage(scene, tmp_path):
+    picture, fruit, cankers = scene("scene=canker")
+    record, mask = measure(picture, tmp_path, "--set", "host=fruit")
+    assert record["leaf_area"] == pytest.approx(fruit.sum(), rel=0.05)
+    assert iou(mask, cankers) > 0.6
 
 
 def test_a_colour_card_is_no_leaf(tmp_path):

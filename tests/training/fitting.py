@@ -31,7 +31,7 @@ def make_optimiser(network: Network) -> torch.optim.Optimizer:
 def fit(
     network: Network, loss_at: Callable[[int], Tensor], steps: int, checkpoint: Path
 ) -> Network:
-    """Returns the running mean. `loss_at` seeds itself by the step, so a resumed run is the same."""
+    """Returns the running mean. `loss_at` seeds itself by the step, so that runs can resume."""
     optimiser, mean, first = make_optimiser(network), copy.deepcopy(network), 0
     if checkpoint.exists():
         saved = torch.load(checkpoint)
@@ -63,9 +63,7 @@ def fit(
                 state | {"optimiser": optimiser.state_dict()}, checkpoint.with_suffix(".partial")
             )
             checkpoint.with_suffix(".partial").replace(checkpoint)
-            print(
-                f"{time.strftime('%X')} step {step + 1} of {steps}: loss {total / STEPS_BETWEEN_CHECKPOINTS:.4f}",
-                flush=True,
-            )
+            recent = total / STEPS_BETWEEN_CHECKPOINTS
+            print(f"{time.strftime('%X')} step {step + 1}/{steps}: loss {recent:.4f}", flush=True)
             total = 0.0
     return mean

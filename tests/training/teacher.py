@@ -202,7 +202,7 @@ def fit_teacher(work: Path, pictures: list[Picture], seed: int) -> Teacher:
 
 
 def snap_outline(image: Array, leaf: Array) -> Array:
-    """Gives each pixel near the outline to the side whose colour nearby is the more like its own."""
+    """Gives each pixel near the outline to the side whose colour nearby is more like its own."""
     unit = max(round(leaf.size**0.5 / 90), 2)
     lab = cv2.cvtColor(image, cv2.COLOR_RGB2Lab).astype(np.float32) * (0.35, 1, 1)
     sides, distances, supports = [], [], []

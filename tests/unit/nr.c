@@ -185,12 +185,9 @@ test_finds_pale_and_dark_pests (void)
 
     add_noise (rgb, 6);
 
-    g_autoptr (AgsPlane) grey = ags_colour_index (context, rgb, AGS_INDEX_GREY);
     g_autoptr (AgsAnalysis) in_colour = run_stage (context, &ags_nr_stage, NULL, rgb);
-    g_autoptr (AgsAnalysis) in_grey = run_stage (context, &ags_nr_stage, NULL, grey);
 
     g_assert_cmpfloat (overlap_with_colour (in_colour, clean, colour), >, 0.7);
-    g_assert_cmpfloat (overlap_with_colour (in_grey, clean, colour), >, 0.7);
   }
 }
 

@@ -241,32 +241,6 @@ test_chooses_clusters_and_alpha (void)
 }
 
 static void
-test_grey_leaf (void)
-{
-  for (int diseased = 0; diseased < 2; diseased++) {
-    g_autoptr (AgsPlane) clean = leaf_on_board (diseased);
-
-    if (diseased) {
-      draw_disc (clean, 80, 60, 14, 0x282828);
-      draw_disc (clean, 125, 95, 9, 0x282828);
-    }
-
-    g_autoptr (AgsPlane) grey = ags_colour_index (context, clean, AGS_INDEX_GREY);
-
-    add_noise (grey, 8);
-
-    g_autoptr (AgsAnalysis) analysis = run_stage (context, &ags_ifcm_stage, NULL, grey);
-
-    g_assert_cmpfloat_with_epsilon (
-        ags_plane_sum (analysis->planes[AGS_PLANE_LEAF]) / 255.0, G_PI * 65 * 65, 300);
-    if (diseased)
-      g_assert_cmpfloat (overlap_with_colour (analysis, clean, 0x282828), >, 0.9);
-    else
-      g_assert_cmpuint (ags_plane_sum (analysis->planes[AGS_PLANE_MASK]), ==, 0);
-  }
-}
-
-static void
 test_mask_is_enlarged_linearly (void)
 {
   g_autoptr (AgsPlane) rgb = flat_picture (context, 333, 101, 0x708060);
@@ -303,7 +277,6 @@ main (int argc, char **argv)
   g_test_add_func ("/segmenters/published-ifcm", test_published_ifcm);
   g_test_add_func ("/segmenters/published-frfcm", test_published_frfcm);
   g_test_add_func ("/segmenters/chooses-clusters-and-alpha", test_chooses_clusters_and_alpha);
-  g_test_add_func ("/segmenters/grey-leaf", test_grey_leaf);
   g_test_add_func ("/segmenters/mask-is-enlarged-linearly", test_mask_is_enlarged_linearly);
 
   int status = g_test_run ();

@@ -3,7 +3,7 @@
 #include "methods/lesion-evidence/evidence.h"
 
 static const AgsParam leaf_params[] = {
-  AGS_PARAM_INT (AgsLeafParams, analysis_size, 0, 32767, 384, AGS_ANY,
+  AGS_PARAM_INT (AgsLeafParams, analysis_size, 0, 32767, 384, 384,
       "As lesion-evidence's, if that has not run"),
   AGS_PARAM_HOST (AgsLeafParams),
   AGS_PARAM_DOUBLE (

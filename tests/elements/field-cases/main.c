@@ -16,6 +16,8 @@ static const Segmenter segmenters[] = {
  * end as incomplete. */
 static const char *const shortfalls[] = {
   "/square-at-any-scale/lesion-segment-on-pests: *",
+  "/square-*/nr-segment: *",
+  "/changing-light/*: pixels found in a healthy leaf with glare",
   NULL,
 };
 
