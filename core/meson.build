@@ -38,15 +38,27 @@ else
 endif
 
 core_args = ['-DG_LOG_DOMAIN="agriseg"', '-fvisibility=hidden', '-fno-semantic-interposition']
+# Instrumented, the network's layers run some thirty times slower. The fuzzers, which clang builds,
+# keep them so.
+layer_args = []
+if get_option('b_sanitize') != 'none' and cc.get_id() == 'gcc'
+  layer_args = ['-fno-sanitize=all', '-O3']
+endif
+
 core_kernels = []
 foreach level, flags : cpu_levels + {'dot': dot_product_flags}
-  core_kernels += static_library('kernels-' + level,
-    level == 'dot' ? [] : core_kernel_sources, core_dot_product_sources, core_generated_headers,
-    c_args: core_args + flags + ['-DAGS_LEVEL=' + level],
-    include_directories: core_include,
-    dependencies: core_deps,
-    pic: true,
-  )
+  groups = {'layers': [core_dot_product_sources, layer_args]}
+  if level != 'dot'
+    groups += {'kernels': [core_kernel_sources, []]}
+  endif
+  foreach name, group : groups
+    core_kernels += static_library(name + '-' + level, group[0], core_generated_headers,
+      c_args: core_args + flags + group[1] + ['-DAGS_LEVEL=' + level],
+      include_directories: core_include,
+      dependencies: core_deps,
+      pic: true,
+    )
+  endforeach
 endforeach
 
 core_objects = [

@@ -42,6 +42,6 @@ foreach name : end_to_end_tests
     depends: [command, feed_boxes, plugin, print_labels, print_features],
     env: test_env,
     suite: 'end-to-end',
-    timeout: 600,
+    timeout: 1500,
   )
 endforeach

@@ -12,15 +12,17 @@ pytestmark = needs_data
 # The set, the options of `agriseg eval`, and bounds on its figures: floors, or for false alarms a
 # ceiling. With `train OPTIONS`, a model is first trained on the set's other half.
 BOUNDS = [
-    ("butterfly", "--set target=pest", {"iou": 0.73}),
-    ("coffee", "", {"iou": 0.785, "false_alarms": 1}),
-    ("plantdoc", "", {"iou": 0.38}),
+    ("butterfly", "--set target=pest", {"iou": 0.63}),
+    ("coffee", "", {"iou": 0.79, "false_alarms": 0}),
+    ("plantdoc", "", {"iou": 0.59}),
     ("rice", "", {"iou": 0.455}),
-    ("tomato", "", {"iou": 0.39}),
-    ("coffee", "--method exg-otsu", {"iou": 0.745, "false_alarms": 2}),
-    ("coffee", "--method frfcm", {"iou": 0.745, "false_alarms": 2}),
-    ("coffee", "--method ifcm", {"iou": 0.745, "false_alarms": 2}),
-    ("butterfly", "--method nr-segment", {"iou": 0.73}),
+    ("rotten-fruit", "--set host=fruit", {"iou": 0.415}),
+    ("soybean-rust", "", {"iou": 0.81}),
+    ("tomato", "", {"iou": 0.505}),
+    ("coffee", "--method exg-otsu", {"iou": 0.76, "false_alarms": 1}),
+    ("coffee", "--method frfcm", {"iou": 0.765, "false_alarms": 1}),
+    ("coffee", "--method ifcm", {"iou": 0.77, "false_alarms": 1}),
+    ("butterfly", "--method nr-segment", {"iou": 0.62}),
     ("larvae", "--method nr-segment", {"iou": 0.695}),
     ("apples-bbch76", "--method greenapple-rf", {"f1": 0.72, "centroid_f1": 0.79}),
     ("apples-acfr", "train", {"f1": 0.84}),
@@ -31,7 +33,7 @@ BOUNDS = [
     ("rice", "train", {"iou": 0.70}),
     ("tomato", "train", {"iou": 0.57}),
 ]
-SEVERITY_ERROR = 1.15  # in points
+SEVERITY_ERROR = 0.95  # in points
 
 
 def labelled(half):

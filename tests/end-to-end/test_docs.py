@@ -59,6 +59,9 @@ def inputs(tmp_path_factory):
     """Every file and folder that the pages name as an input, drawn."""
     top = tmp_path_factory.mktemp("inputs")
     apples = top / "DATA/apples-bbch76/train"
+    export = top / "leaf-spots.v2i.yolov8"
+    (export / "train/labels").mkdir(parents=True)
+    (export / "data.yaml").write_text("train: ../train/images\nnc: 1\nnames: ['lesion']\n")
     for folder in top / "docs", top / "core/methods/bundled", apples / "boxes":
         folder.mkdir(parents=True)
     boxes, size = "filename,x0,y0,x1,y1\n", (160, 120)
@@ -71,6 +74,10 @@ def inputs(tmp_path_factory):
         drawn.save(drawn.discs(spots, size).astype(np.uint8) * 255, top / f"masks/{n}.png")
         (apples / f"boxes/{n}.csv").write_text("x0,y0,x1,y1\n" + box)
         boxes += f"{n}.jpg,{box}"
+        drawn.save(drawn.leaf(spots, size), export / f"train/images/{n}.jpg")
+        turns = np.linspace(0, 6, 12)
+        outline = (np.column_stack([np.cos(turns), np.sin(turns)]) * radius + (x, y)) / size
+        (export / f"train/labels/{n}.txt").write_text(f"0 {' '.join(map(str, outline.ravel()))}\n")
         drawn.save(drawn.leaf(spots, size), top / f"trial/plot{n % 2 + 1}/{n}.jpg")
     (top / "plan.csv").write_text("plot,treatment\nplot1,control\nplot2,sprayed\n")
     (top / "orchard.csv").write_text(boxes)

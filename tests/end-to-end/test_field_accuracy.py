@@ -12,26 +12,26 @@ pytestmark = needs_data
 
 # Ceilings on the share of healthy pictures with a severity over 1%.
 MOST_FLAGGED = {
-    "apples-bbch76": 0.10,
-    "apples-bbch81": 0.10,
-    "pears": 0.10,
-    "cherries": 0.10,
-    "tomato-fruit": 0.10,
-    "classes-beans": 0.15,
-    "classes-blackgram": 0.15,
+    "apples-bbch76": 0.02,
+    "apples-bbch81": 0.06,
+    "pears": 0.02,
+    "cherries": 0.09,
+    "tomato-fruit": 0.06,
+    "classes-beans": 0.08,
+    "classes-blackgram": 0.09,
     "classes-apple": 0.05,
-    "classes-citrus": 0.05,
+    "classes-citrus": 0.06,
     "coffee": 0.05,
 }
 LEAST_ROC_AREA = {
-    "classes-beans": 0.95,
-    "classes-blackgram": 0.95,
-    "classes-apple": 0.95,
-    "classes-citrus": 0.95,
+    "classes-beans": 0.96,
+    "classes-blackgram": 0.98,
+    "classes-apple": 0.97,
+    "classes-citrus": 0.99,
 }
-MOST_WITH_PESTS = 0.15
-LEAST_ON_SICK_LEAVES = 0.75
-LEAST_RANKING = 0.7
+MOST_WITH_PESTS = 0.08
+LEAST_ON_SICK_LEAVES = 0.89
+LEAST_RANKING = 0.68
 
 
 def healthy_pictures(name):

@@ -66,7 +66,7 @@ LLVMFuzzerTestOneInput (const guint8 *data, size_t size)
     read_with (read_voc, text);
     read_with (read_yolo, text);
 
-    g_autoptr (DataYaml) yaml = data_yaml_parse (text, NULL);
+    g_autoptr (DataYaml) yaml G_GNUC_UNUSED = data_yaml_parse (text, NULL);
     g_autoptr (Names) names = names_new ();
 
     names_read_label_map (names, text, NULL);

@@ -178,7 +178,7 @@ test_leaf_class_is_the_leaf_plane (void)
   g_autoptr (AgsAnalysis) analysis = analyse (model, &scene);
   int leaf_errors = 0, mask_errors = 0;
 
-  g_assert_cmpstrv (model->classes, class_names);
+  g_assert_true (g_strv_equal ((const char *const *) model->classes, class_names));
   FOR_EACH_PIXEL (scene.labels) {
     int label = sample_at (scene.labels, x, y, 0);
 

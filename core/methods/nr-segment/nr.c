@@ -2,6 +2,7 @@
 #include "methods/decision/enlarge.h"
 #include "methods/nr-segment/domains.h"
 #include "methods/nr-segment/swarm.h"
+#include "methods/segmenters/index.h"
 
 #include "image/components/components.h"
 #include "image/label-sums.h"
@@ -15,7 +16,7 @@
 static const AgsChoices pest_choices = {
   "AgsPestSize",
   (const GEnumValue[]){
-      { AGS_PESTS_AUTO, "A swarm if small things fill a picture without plants", "auto" },
+      { AGS_PESTS_AUTO, "A swarm if small things fill a picture without green", "auto" },
       { AGS_PESTS_LARGE, "Those that the evidence plane shows", "large" },
       { AGS_PESTS_SWARM, "Many and small, brighter or darker than what is around them", "swarm" },
       { 0 },
@@ -165,10 +166,8 @@ decide (const AgsJob *job, const AgsDecisionParams *decision, const AgsPlane *rg
 }
 
 static gboolean
-shows_plants (const AgsAnalysis *analysis)
+is_much_of_picture (const AgsPlane *leaf)
 {
-  const AgsPlane *leaf = analysis->planes[AGS_PLANE_LEAF];
-
   return (double) ags_plane_sum (leaf) / 255 > PLANT_SHARE * leaf->width * leaf->height;
 }
 
@@ -176,7 +175,7 @@ shows_plants (const AgsAnalysis *analysis)
 static AgsPlane *
 find_swarm_on_plants (const AgsJob *job, const AgsPlane *contrast)
 {
-  if (!shows_plants (job->analysis))
+  if (!is_much_of_picture (job->analysis->planes[AGS_PLANE_LEAF]))
     return find_swarm (job, contrast);
 
   g_autoptr (AgsPlane) leaf = ags_analysis_plane_at_size (
@@ -185,6 +184,17 @@ find_swarm_on_plants (const AgsJob *job, const AgsPlane *contrast)
   g_autoptr (AgsPlane) on_leaves = ags_plane_minimum (job->context, contrast, inner);
 
   return find_swarm (job, on_leaves);
+}
+
+/* The network takes a tray of feed for foliage, so colour decides this. */
+static gboolean
+is_green (AgsContext *context, const AgsPlane *rgb)
+{
+  g_autoptr (AgsPlane) index = ags_colour_index (context, rgb, AGS_INDEX_EXGR);
+  g_autoptr (AgsPlane) green =
+      ags_plane_threshold (context, index, ags_index_level (AGS_INDEX_EXGR, AGS_DULLEST_PLANT));
+
+  return is_much_of_picture (green);
 }
 
 static void
@@ -221,7 +231,7 @@ segment (const AgsJob *job)
 
   gboolean may_be_swarm = job->analysis->subject.target == AGS_TARGET_PEST &&
       (params->pests == AGS_PESTS_SWARM ||
-          (params->pests == AGS_PESTS_AUTO && !shows_plants (job->analysis)));
+          (params->pests == AGS_PESTS_AUTO && !is_green (context, noisy)));
   g_autoptr (AgsPlane) contrast = may_be_swarm ? ags_swarm_contrast (context, grey, params) : NULL;
 
   if (contrast && (params->pests == AGS_PESTS_SWARM || ags_is_swarm (grey, contrast)))

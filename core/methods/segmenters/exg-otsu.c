@@ -36,7 +36,7 @@ static const AgsParam exg_otsu_params[] = {
 };
 
 /* Otsu splits bare soil and a closed canopy too, so the threshold stays between these colours. */
-static const guint8 greenest_soil[3] = { 112, 124, 100 }, dullest_plant[3] = { 92, 124, 80 };
+static const guint8 greenest_soil[3] = { 112, 124, 100 };
 
 static AgsPlane *
 mask_vegetation (AgsContext *context, const AgsPlane *levels, AgsColourIndex index)
@@ -48,8 +48,8 @@ mask_vegetation (AgsContext *context, const AgsPlane *levels, AgsColourIndex ind
   int threshold = ags_otsu (counts, 0, 256);
 
   if (index != AGS_INDEX_GREY)
-    threshold = CLAMP (
-        threshold, ags_index_level (index, greenest_soil), ags_index_level (index, dullest_plant));
+    threshold = CLAMP (threshold, ags_index_level (index, greenest_soil),
+        ags_index_level (index, AGS_DULLEST_PLANT));
   return ags_plane_threshold (context, levels, MIN (threshold, 255));
 }
 

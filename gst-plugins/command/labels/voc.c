@@ -58,7 +58,7 @@ read_polygon (xmlNode *polygon, Shape *shape, GError **error)
   for (xmlNode *node = xmlFirstElementChild (polygon); node; node = xmlNextElementSibling (node)) {
     double number;
 
-    if (node->name[0] != "xy"[shape->numbers->len % 2] || !number_of (node, &number))
+    if ((char) node->name[0] != "xy"[shape->numbers->len % 2] || !number_of (node, &number))
       return bad_data (error, "its <polygon> is not <x1>, <y1>, <x2> and so on");
     g_array_append_val (shape->numbers, number);
   }
