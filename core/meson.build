@@ -46,12 +46,14 @@ if get_option('b_sanitize') != 'none' and cc.get_id() == 'gcc'
 endif
 
 core_kernels = []
+core_archives = ['libcore.a']
 foreach level, flags : cpu_levels + {'dot': dot_product_flags}
   groups = {'layers': [core_dot_product_sources, layer_args]}
   if level != 'dot'
     groups += {'kernels': [core_kernel_sources, []]}
   endif
   foreach name, group : groups
+    core_archives += 'lib@0@-@1@.a'.format(name, level)
     core_kernels += static_library(name + '-' + level, group[0], core_generated_headers,
       c_args: core_args + flags + group[1] + ['-DAGS_LEVEL=' + level],
       include_directories: core_include,
@@ -94,7 +96,7 @@ meson.override_dependency('agriseg', agriseg_dep)
 # linker takes all that is public from the shared library, and only the rest from the archives.
 agriseg_private_dep = declare_dependency(
   link_with: [libagriseg, core_objects],
-  link_args: '-Wl,--exclude-libs,ALL',
+  link_args: '-Wl,--exclude-libs,' + ':'.join(core_archives),
   include_directories: core_include,
   dependencies: core_deps,
 )

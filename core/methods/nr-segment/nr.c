@@ -60,7 +60,7 @@ enum {
   EDGE_REACH = 2, /* the rows on either side of an edge that are around it */
 };
 
-/* With more leaf than this, small things in the picture are foliage and not a swarm. */
+/* With more green than this, small things in the picture are foliage and not a swarm. */
 #define PLANT_SHARE 0.05
 
 /* The pixels around the first and last edge of each column, or around all its edges. */
@@ -165,27 +165,6 @@ decide (const AgsJob *job, const AgsDecisionParams *decision, const AgsPlane *rg
   ags_enlarge_probability (job);
 }
 
-static gboolean
-is_much_of_picture (const AgsPlane *leaf)
-{
-  return (double) ags_plane_sum (leaf) / 255 > PLANT_SHARE * leaf->width * leaf->height;
-}
-
-/* Where there are plants, only what lies well within them counts. */
-static AgsPlane *
-find_swarm_on_plants (const AgsJob *job, const AgsPlane *contrast)
-{
-  if (!is_much_of_picture (job->analysis->planes[AGS_PLANE_LEAF]))
-    return find_swarm (job, contrast);
-
-  g_autoptr (AgsPlane) leaf = ags_analysis_plane_at_size (
-      job->context, job->analysis, AGS_PLANE_LEAF, contrast->width, contrast->height);
-  g_autoptr (AgsPlane) inner = ags_plane_erode (job->context, leaf, 1 + leaf->width / 320);
-  g_autoptr (AgsPlane) on_leaves = ags_plane_minimum (job->context, contrast, inner);
-
-  return find_swarm (job, on_leaves);
-}
-
 /* The network takes a tray of feed for foliage, so colour decides this. */
 static gboolean
 is_green (AgsContext *context, const AgsPlane *rgb)
@@ -194,7 +173,22 @@ is_green (AgsContext *context, const AgsPlane *rgb)
   g_autoptr (AgsPlane) green =
       ags_plane_threshold (context, index, ags_index_level (AGS_INDEX_EXGR, AGS_DULLEST_PLANT));
 
-  return is_much_of_picture (green);
+  return (double) ags_plane_sum (green) / 255 > PLANT_SHARE * green->width * green->height;
+}
+
+/* Where there are plants, only what lies well within them counts. */
+static AgsPlane *
+find_swarm_on_plants (const AgsJob *job, const AgsPlane *rgb, const AgsPlane *contrast)
+{
+  if (!is_green (job->context, rgb))
+    return find_swarm (job, contrast);
+
+  g_autoptr (AgsPlane) leaf = ags_analysis_plane_at_size (
+      job->context, job->analysis, AGS_PLANE_LEAF, contrast->width, contrast->height);
+  g_autoptr (AgsPlane) inner = ags_plane_erode (job->context, leaf, 1 + leaf->width / 320);
+  g_autoptr (AgsPlane) on_leaves = ags_plane_minimum (job->context, contrast, inner);
+
+  return find_swarm (job, on_leaves);
 }
 
 static void
@@ -235,7 +229,7 @@ segment (const AgsJob *job)
   g_autoptr (AgsPlane) contrast = may_be_swarm ? ags_swarm_contrast (context, grey, params) : NULL;
 
   if (contrast && (params->pests == AGS_PESTS_SWARM || ags_is_swarm (grey, contrast)))
-    ags_take_enlarged_mask (job, find_swarm_on_plants (job, contrast), name);
+    ags_take_enlarged_mask (job, find_swarm_on_plants (job, noisy, contrast), name);
   else
     decide (job, &decision, rgb);
 }
