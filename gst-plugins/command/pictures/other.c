@@ -1,6 +1,8 @@
 #include "cli/cli.h"
 #include "pictures/decoders.h"
 
+#include <string.h>
+
 typedef struct {
   GError *refusal;
   int height;
@@ -30,9 +32,26 @@ read_option (GdkPixbuf *pixbuf, const char *name)
   return text ? g_ascii_strtod (text, NULL) : 0;
 }
 
+/* The BMP loader allocates what a header declares for itself and for the gap before the pixels. */
+static gboolean
+is_bmp_beyond_its_end (GBytes *file)
+{
+  gsize size;
+  const guint8 *bytes = g_bytes_get_data (file, &size);
+  guint32 lengths[2];
+
+  if (size < 18 || memcmp (bytes, "BM", 2) != 0)
+    return FALSE;
+  memcpy (lengths, bytes + 10, sizeof lengths);
+  return GUINT32_FROM_LE (lengths[0]) > size || GUINT32_FROM_LE (lengths[1]) > size;
+}
+
 gboolean
 decode_other_picture (GBytes *file, Picture *picture, GError **error)
 {
+  if (is_bmp_beyond_its_end (file))
+    return bad_data (error, "The picture is truncated");
+
   g_autoptr (GdkPixbufLoader) loader = gdk_pixbuf_loader_new ();
   g_autoptr (GError) failure = NULL;
   Decoding decoding = { 0 };
